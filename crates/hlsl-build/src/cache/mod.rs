@@ -1,0 +1,1 @@
+//! One compiler cache for all worktrees.

@@ -1,0 +1,1 @@
+//! Reads cmake commands out of pasted text.

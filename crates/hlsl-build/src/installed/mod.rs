@@ -1,0 +1,1 @@
+//! A distribution assembled from an installed LLVM.

@@ -1,0 +1,21 @@
+#![doc = include_str!("../README.md")]
+
+mod environment;
+mod error;
+mod file;
+mod link;
+mod lock;
+mod path;
+mod state;
+mod suggest;
+mod tree;
+
+pub use environment::Environment;
+pub use error::{Error, Result};
+pub use file::{TEXT_LIMIT, read_text, replace};
+pub use link::symlink;
+pub use lock::{Access, Lock};
+pub use path::{canonicalize, resolve_path};
+pub use state::{read_state, write_state};
+pub use suggest::near_misses;
+pub use tree::{create_ignored_dir, remove_tree};

@@ -1,0 +1,29 @@
+use camino::Utf8Path;
+
+use crate::Result;
+
+/// Creates a directory whose contents no `git status` shows.
+pub fn create_ignored_dir(dir: &Utf8Path) -> Result<()> {
+    let ignore_file = dir.join(".gitignore");
+    // Empty when a kill came between its creation and the write.
+    if !ignore_file.metadata().is_ok_and(|file| file.len() > 0) {
+        fs_err::create_dir_all(dir)?;
+        fs_err::write(ignore_file, "*\n")?;
+    }
+    Ok(())
+}
+
+/// Deletes a directory, if there is one. It is renamed aside first, to
+/// `.hd-trash-<name>`, so it is never half there; what a killed call left under
+/// that name goes too. The caller holds the directory's lock.
+pub fn remove_tree(dir: &Utf8Path) -> Result<()> {
+    let trash = dir.with_file_name(format!(".hd-trash-{}", dir.file_name().unwrap_or("")));
+    if trash.symlink_metadata().is_ok() {
+        fs_err::remove_dir_all(&trash)?;
+    }
+    if dir.symlink_metadata().is_ok() {
+        fs_err::rename(dir, &trash)?;
+        fs_err::remove_dir_all(&trash)?;
+    }
+    Ok(())
+}

@@ -1,0 +1,88 @@
+//! The file rules, on a real file system.
+
+use std::collections::BTreeMap;
+
+use camino::Utf8PathBuf;
+use hlsl_fs::{Access, Error, Lock};
+
+fn scratch() -> (tempfile::TempDir, Utf8PathBuf) {
+    let temp = tempfile::tempdir().unwrap();
+    let dir = hlsl_fs::canonicalize(temp.path()).unwrap();
+    (temp, dir)
+}
+
+#[cfg(unix)]
+#[test]
+fn replacing_follows_a_symlink_and_keeps_the_mode() {
+    use std::os::unix::fs::PermissionsExt;
+    let (_temp, dir) = scratch();
+    hlsl_fs::symlink("real".into(), &dir.join("link")).unwrap();
+    hlsl_fs::replace(&dir.join("link"), "first").unwrap();
+    std::fs::set_permissions(dir.join("real"), PermissionsExt::from_mode(0o640)).unwrap();
+    hlsl_fs::replace(&dir.join("link"), "second").unwrap();
+
+    assert!(dir.join("link").is_symlink());
+    assert_eq!(std::fs::read(dir.join("real")).unwrap(), b"second");
+    let mode = dir.join("real").metadata().unwrap().permissions().mode();
+    assert_eq!(mode & 0o777, 0o640);
+}
+
+#[test]
+fn text_loses_its_byte_order_mark_and_has_a_size_limit() {
+    let (_temp, dir) = scratch();
+    let file = dir.join("text");
+    assert_eq!(hlsl_fs::read_text(&file).unwrap(), None);
+    std::fs::write(&file, "\u{feff}a = 1").unwrap();
+    assert_eq!(hlsl_fs::read_text(&file).unwrap().unwrap(), "a = 1");
+    std::fs::write(&file, vec![b' '; hlsl_fs::TEXT_LIMIT as usize + 1]).unwrap();
+    let error = hlsl_fs::read_text(&file).unwrap_err();
+    assert!(matches!(error, Error::TooLarge { .. }));
+}
+
+#[test]
+fn a_newer_state_file_is_neither_read_nor_overwritten() {
+    let (_temp, dir) = scratch();
+    let file = dir.join("state.json");
+    hlsl_fs::write_state(&file, 2, &BTreeMap::from([("count", 7)])).unwrap();
+
+    let older = hlsl_fs::write_state(&file, 1, &BTreeMap::from([("count", 0)]));
+    assert!(matches!(older, Err(Error::NewerFormat { found: 2, .. })));
+    assert!(hlsl_fs::read_state::<BTreeMap<String, u32>>(&file, 1).is_err());
+    let kept: BTreeMap<String, u32> = hlsl_fs::read_state(&file, 2).unwrap().unwrap();
+    assert_eq!(kept["count"], 7);
+}
+
+#[test]
+fn readers_share_a_lock_and_a_writer_is_told_whom_it_waits_for() {
+    let (_temp, dir) = scratch();
+    let file = dir.join("locks/tree.lock");
+    let first = Lock::try_acquire(&file, Access::Shared, "first").unwrap();
+    let second = Lock::try_acquire(&file, Access::Shared, "second").unwrap();
+    assert!(second.is_some() && Lock::is_held(&file));
+    drop(second);
+
+    let mut waited_for = Vec::new();
+    let writer = Lock::acquire(&file, Access::Exclusive, "writer", |holders| {
+        waited_for = holders.to_vec();
+        drop(first);
+    });
+    assert_eq!(waited_for, ["first"]);
+    assert!(!writer.unwrap().was_abandoned());
+    assert!(!Lock::is_held(&file));
+}
+
+#[test]
+fn removing_a_tree_finishes_an_interrupted_removal() {
+    let (_temp, dir) = scratch();
+    hlsl_fs::replace(&dir.join(".hd-trash-build/old.o"), "").unwrap();
+    hlsl_fs::replace(&dir.join("build/new.o"), "").unwrap();
+    hlsl_fs::remove_tree(&dir.join("build")).unwrap();
+    assert_eq!(dir.read_dir().unwrap().count(), 0);
+}
+
+#[test]
+fn a_path_that_does_not_exist_is_still_normalised() {
+    let (_temp, dir) = scratch();
+    let resolved = hlsl_fs::resolve_path(&dir.join("a/./b/../c"));
+    assert_eq!(resolved, dir.join("a/c"));
+}
