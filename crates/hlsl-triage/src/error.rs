@@ -1,0 +1,29 @@
+use camino::{Utf8Path, Utf8PathBuf};
+
+/// The result of a triage operation.
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// Why a report or a record could not be used.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "each message describes its variant")]
+pub enum Error {
+    #[error(transparent)]
+    Io(#[from] std::io::Error),
+    #[error(transparent)]
+    Fs(#[from] hlsl_fs::Error),
+    #[error("{} is cut short: {cause}", subject(path.as_deref()))]
+    TruncatedReport {
+        path: Option<Utf8PathBuf>,
+        cause: String,
+    },
+    #[error("{} is not a lit JSON report: {cause}", subject(path.as_deref()))]
+    NotAReport {
+        path: Option<Utf8PathBuf>,
+        cause: String,
+    },
+}
+
+fn subject(path: Option<&Utf8Path>) -> &str {
+    path.map_or("the input", Utf8Path::as_str)
+}

@@ -1,0 +1,86 @@
+use camino::Utf8Path;
+use serde::{Deserialize, Serialize};
+
+use crate::{Error, Result, TestResult};
+
+/// The results of one run of lit, as `lit -o FILE` writes them.
+///
+/// lit leaves out the tests that a filter excluded or that it never reached,
+/// and writes the file on Ctrl-C too: a report alone does not show that its
+/// run was complete.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(from = "Unsorted")]
+pub struct Report {
+    tests: Vec<TestResult>,
+}
+
+#[derive(Deserialize)]
+#[serde(expecting = "an object with a list of tests")]
+struct Unsorted {
+    tests: Vec<TestResult>,
+}
+
+impl From<Unsorted> for Report {
+    fn from(report: Unsorted) -> Self {
+        report.tests.into_iter().collect()
+    }
+}
+
+impl FromIterator<TestResult> for Report {
+    fn from_iter<I: IntoIterator<Item = TestResult>>(tests: I) -> Self {
+        let mut tests: Vec<_> = tests.into_iter().collect();
+        // A test that is listed twice counts once, by its worse result.
+        let mildness = |test: &TestResult| {
+            let status = test.status();
+            (!status.is_failure(), !status.was_executed())
+        };
+        tests.sort_by(|a, b| (a.key().cmp(&b.key())).then_with(|| mildness(a).cmp(&mildness(b))));
+        tests.dedup_by(|later, first| later.key() == first.key());
+        Self { tests }
+    }
+}
+
+impl Report {
+    /// Reads a report from its bytes.
+    pub fn parse(json: &[u8]) -> Result<Self> {
+        Self::parse_from(json, None)
+    }
+
+    /// Reads a report from a file.
+    pub fn read(path: &Utf8Path) -> Result<Self> {
+        Self::parse_from(&fs_err::read(path)?, Some(path))
+    }
+
+    fn parse_from(json: &[u8], path: Option<&Utf8Path>) -> Result<Self> {
+        serde_json::from_slice(json).map_err(|error| {
+            let (path, cause) = (path.map(Into::into), error.to_string());
+            if error.is_eof() {
+                Error::TruncatedReport { path, cause }
+            } else {
+                Error::NotAReport { path, cause }
+            }
+        })
+    }
+
+    /// Every test once, by suite and then by name.
+    pub fn tests(&self) -> &[TestResult] {
+        &self.tests
+    }
+
+    /// The test with this [suite](TestResult::suite) and name.
+    pub fn get(&self, suite: &str, name: &str) -> Option<&TestResult> {
+        let found = (self.tests).binary_search_by(|test| test.key().cmp(&(suite, name)));
+        found.ok().map(|index| &self.tests[index])
+    }
+
+    /// The tests that make the run red.
+    pub fn failures(&self) -> impl Iterator<Item = &TestResult> {
+        self.tests.iter().filter(|test| test.status().is_failure())
+    }
+
+    /// How many tests were executed. A run with none is not a success.
+    pub fn executed(&self) -> usize {
+        let tests = self.tests.iter();
+        tests.filter(|test| test.status().was_executed()).count()
+    }
+}

@@ -1,0 +1,93 @@
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use crate::Status;
+
+/// One test of a [`Report`](crate::Report). It is serialised as lit writes it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(try_from = "Entry")]
+pub struct TestResult {
+    #[serde(rename = "name")]
+    full_name: String,
+    /// Where [`SEPARATOR`] starts in `full_name`.
+    #[serde(skip)]
+    separator: usize,
+    #[serde(rename = "code")]
+    status: Status,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    elapsed: Option<f64>,
+    #[serde(skip_serializing_if = "String::is_empty")]
+    output: String,
+}
+
+const SEPARATOR: &str = " :: ";
+
+#[derive(Deserialize)]
+struct Entry {
+    name: String,
+    code: Status,
+    elapsed: Option<f64>,
+    output: Option<String>,
+}
+
+impl TryFrom<Entry> for TestResult {
+    type Error = String;
+
+    fn try_from(entry: Entry) -> Result<Self, String> {
+        let separator = (entry.name.find(SEPARATOR))
+            .ok_or_else(|| format!("the test name {:?} has no suite", entry.name))?;
+        // The logs of passing tests are most of a report, and tell nothing.
+        let output = entry.output.filter(|_| entry.code != Status::Pass);
+        Ok(Self {
+            full_name: entry.name,
+            separator,
+            status: entry.code,
+            elapsed: entry.elapsed,
+            output: output.unwrap_or_default(),
+        })
+    }
+}
+
+impl TestResult {
+    /// The suite as people type it: `clang-vk` for lit's
+    /// `OffloadTest-clang-vk`, `unit` for `OffloadTest-Unit`, and lit's own
+    /// name, such as `Clang`, for any other.
+    pub fn suite(&self) -> &str {
+        let suite = &self.full_name[..self.separator];
+        match suite.strip_prefix("OffloadTest-") {
+            Some("Unit") => "unit",
+            Some(offload_suite) => offload_suite,
+            None => suite,
+        }
+    }
+
+    /// The test's path within its suite.
+    pub fn name(&self) -> &str {
+        &self.full_name[self.separator + SEPARATOR.len()..]
+    }
+
+    /// The name that lit prints and filters by: `OffloadTest-vk :: a/b.test`.
+    pub fn full_name(&self) -> &str {
+        &self.full_name
+    }
+
+    /// How it ended.
+    pub fn status(&self) -> &Status {
+        &self.status
+    }
+
+    /// How long it took, where lit says.
+    pub fn elapsed(&self) -> Option<Duration> {
+        Duration::try_from_secs_f64(self.elapsed?).ok()
+    }
+
+    /// lit's log of the test. It is not kept for a plain pass.
+    pub fn output(&self) -> &str {
+        &self.output
+    }
+
+    pub(crate) fn key(&self) -> (&str, &str) {
+        (self.suite(), self.name())
+    }
+}
