@@ -1,0 +1,70 @@
+//! Judging what a program did. A failed assertion shows all that it printed.
+
+use std::fmt;
+use std::process::ExitStatus;
+
+use serde_json::Value;
+
+/// What a program that has ended left behind. It displays in full.
+#[derive(Debug)]
+pub struct Output {
+    /// How it ended.
+    pub status: ExitStatus,
+    /// Its standard output.
+    pub stdout: String,
+    /// Its standard error.
+    pub stderr: String,
+    pub(crate) command: String,
+}
+
+impl Output {
+    /// Asserts success.
+    #[track_caller]
+    pub fn ok(self) -> Self {
+        self.exits(0)
+    }
+
+    /// Asserts the exit status.
+    #[track_caller]
+    pub fn exits(self, code: i32) -> Self {
+        assert!(self.status.code() == Some(code), "not {code}: {self}");
+        self
+    }
+
+    /// Whether either stream has this text, however its lines were wrapped.
+    pub fn mentions(&self, text: impl AsRef<str>) -> bool {
+        let unwrap = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ");
+        let text = unwrap(text.as_ref());
+        unwrap(&self.stdout).contains(&text) || unwrap(&self.stderr).contains(&text)
+    }
+
+    /// Asserts that it [`mentions`](Self::mentions) this text.
+    #[track_caller]
+    pub fn says(self, text: impl AsRef<str>) -> Self {
+        assert!(self.mentions(&text), "no {:?} from {self}", text.as_ref());
+        self
+    }
+
+    /// Asserts that it does not.
+    #[track_caller]
+    pub fn never_says(self, text: impl AsRef<str>) -> Self {
+        assert!(!self.mentions(&text), "{:?} from {self}", text.as_ref());
+        self
+    }
+
+    /// Standard output, which must be exactly one JSON document.
+    #[track_caller]
+    pub fn json(&self) -> Value {
+        match serde_json::from_str(&self.stdout) {
+            Ok(document) => document,
+            Err(error) => panic!("not JSON ({error}): {self}"),
+        }
+    }
+}
+
+impl fmt::Display for Output {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        writeln!(f, "{}: {}", self.command, self.status)?;
+        write!(f, "--- stdout\n{}--- stderr\n{}", self.stdout, self.stderr)
+    }
+}

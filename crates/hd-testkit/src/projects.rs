@@ -1,0 +1,83 @@
+//! Which embedded file goes where in which miniature repository.
+
+use std::collections::BTreeMap;
+
+const EMBEDDED: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/projects.rs"));
+
+/// One of the four miniature repositories.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Repo {
+    /// `llvm-project`
+    Llvm,
+    /// `DirectXShaderCompiler`, with the submodule `external/SPIRV-Headers`
+    Dxc,
+    /// `offload-test-suite`
+    Offload,
+    /// `offload-golden-images`
+    Golden,
+}
+
+impl Repo {
+    /// All four.
+    pub const ALL: [Self; 4] = [Self::Llvm, Self::Dxc, Self::Offload, Self::Golden];
+
+    /// What `hd` calls it: `llvm`, `dxc`, `offload` or `golden`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Llvm => "llvm",
+            Self::Dxc => "dxc",
+            Self::Offload => "offload",
+            Self::Golden => "golden",
+        }
+    }
+
+    /// Its directory in a workspace.
+    pub fn directory(self) -> &'static str {
+        match self {
+            Self::Llvm => "llvm-project",
+            Self::Dxc => "DirectXShaderCompiler",
+            Self::Offload => "offload-test-suite",
+            Self::Golden => "offload-golden-images",
+        }
+    }
+}
+
+/// The repository that DXC has as a submodule.
+pub(crate) const NESTED: &str = "SPIRV-Headers";
+
+/// The contents of the repository with this directory name, by path.
+pub(crate) fn files(repository: &str, full: bool) -> BTreeMap<String, &'static str> {
+    let support = ["support/", if full { "full/" } else { "light/" }];
+    let mut layers: Vec<(&str, &str)> = Vec::new();
+    match repository {
+        "llvm-project" => layers.push(("llvm-lit/", "llvm/utils/llvm-lit/")),
+        "DirectXShaderCompiler" => layers.push(("llvm-lit/", "utils/llvm-lit/")),
+        _ => {}
+    }
+    if !matches!(repository, NESTED | "offload-golden-images") {
+        layers.extend(support.map(|from| (from, "support/")));
+    }
+    let own = format!("{repository}/");
+    layers.push((&own, ""));
+
+    let mut files = BTreeMap::new();
+    for (from, to) in layers {
+        files.extend(
+            EMBEDDED.iter().filter_map(|(path, text)| {
+                Some((format!("{to}{}", path.strip_prefix(from)?), *text))
+            }),
+        );
+    }
+    files
+}
+
+/// Changes whenever an embedded file, or the way they are committed, does.
+pub(crate) fn fingerprint() -> String {
+    let mut hash = sha1_smol::Sha1::new();
+    let code = [(include_str!("projects.rs"), include_str!("template.rs"))];
+    for (path, text) in EMBEDDED.iter().chain(&code) {
+        hash.update(path.as_bytes());
+        hash.update(text.as_bytes());
+    }
+    hash.digest().to_string()
+}
