@@ -1,0 +1,205 @@
+use camino::{Utf8Path, Utf8PathBuf};
+use hlsl_fs::Environment;
+
+use crate::driver::{FILTERS, LAVAPIPE};
+use crate::{CHOICE, DRIVER_FILES, ICD_DIR, ICD_FILENAMES};
+use crate::{Driver, Drivers, EnvFile, Error, Result};
+
+const SYSTEM: &str = "system";
+
+/// Repeats an exported `VK_DRIVER_FILES`, which tells it from one that the user
+/// set.
+const EXPORTED: &str = "HLSL_VK_EXPORTED";
+
+/// Where a choice came from.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Source {
+    /// The caller named it.
+    Caller,
+    /// The environment variable of this name.
+    Variable(&'static str),
+    /// The `.env` file at this path.
+    File(Utf8PathBuf),
+    /// Nobody chose, so it is lavapipe.
+    Default,
+    /// Nobody chose and there is no usable lavapipe, so it is `system`.
+    DefaultMissing,
+}
+
+/// Which drivers the loader is to see, and why.
+#[derive(Clone, Debug)]
+pub struct Selection {
+    target: Target,
+    source: Source,
+}
+
+#[derive(Clone, Debug)]
+enum Target {
+    System,
+    Pinned(Driver),
+    /// The user's own value of a loader variable, which is left as it is.
+    UsersList(String, Drivers),
+}
+
+impl Selection {
+    /// The choice in force. The first of these wins: `requested`, a
+    /// `VK_DRIVER_FILES` that the user set, `HLSL_VK_DRIVER`, the same in
+    /// `env_file`, a `VK_ICD_FILENAMES` that stands alone, lavapipe, `system`.
+    pub fn resolve(
+        requested: Option<&str>,
+        env_file: Option<&EnvFile>,
+        cwd: &Utf8Path,
+        env: &Environment,
+    ) -> Result<Self> {
+        if let Some(name) = requested {
+            return Self::named(name, cwd, env);
+        }
+        if let Some(list) = users_driver_files(env) {
+            return Ok(Self::users_list(DRIVER_FILES, list, env));
+        }
+        let recorded = env_file.map(|file| Ok((file, file.driver(env)?)));
+        if let Some(name) = env.get(CHOICE) {
+            // direnv copies the file's value, which is relative to the file.
+            let base = match &recorded {
+                Some(Ok((file, Some(same)))) if same == name => file.directory(),
+                _ => cwd,
+            };
+            return Self::look_up(name, Source::Variable(CHOICE), base, env);
+        }
+        if let Some((file, Some(name))) = Option::<Result<_>>::transpose(recorded)? {
+            let source = Source::File(file.path().into());
+            return Self::look_up(&name, source, file.directory(), env);
+        }
+        if let (None, Some(list)) = (env.get(DRIVER_FILES), env.get(ICD_FILENAMES)) {
+            return Ok(Self::users_list(ICD_FILENAMES, list, env));
+        }
+        let fallback = Self {
+            target: Target::System,
+            source: Source::DefaultMissing,
+        };
+        Ok(Self::look_up(LAVAPIPE, Source::Default, cwd, env).unwrap_or(fallback))
+    }
+
+    /// The choice of `system`, a short name, or a manifest's path, which may be
+    /// relative to `cwd`.
+    pub fn named(name: &str, cwd: &Utf8Path, env: &Environment) -> Result<Self> {
+        Self::look_up(name, Source::Caller, cwd, env)
+    }
+
+    /// The variable of `env` that takes precedence over any `.env` file.
+    pub fn overriding_variable(env: &Environment) -> Option<&'static str> {
+        let users = users_driver_files(env).map(|_| DRIVER_FILES);
+        users.or(env.get(CHOICE).map(|_| CHOICE))
+    }
+
+    /// `system`, the driver's short name, or the user's list of several.
+    pub fn name(&self) -> &str {
+        match (self.driver(), &self.target) {
+            (Some(driver), _) => driver.name(),
+            (None, Target::UsersList(list, _)) => list,
+            (None, _) => SYSTEM,
+        }
+    }
+
+    /// Where the choice came from.
+    pub fn source(&self) -> &Source {
+        &self.source
+    }
+
+    /// The driver, when exactly one is chosen. One that the user's own loader
+    /// variable names may have a problem.
+    pub fn driver(&self) -> Option<&Driver> {
+        match &self.target {
+            Target::Pinned(driver) => Some(driver),
+            Target::UsersList(_, listed) if listed.all().len() == 1 => listed.all().first(),
+            _ => None,
+        }
+    }
+
+    /// Makes the choice hold for the programs that `env` starts, those that use
+    /// this crate included.
+    pub fn apply(&self, env: &mut Environment) {
+        match &self.target {
+            Target::UsersList(..) => return,
+            Target::Pinned(driver) => env.set(CHOICE, driver.manifest()),
+            Target::System => env.set(CHOICE, SYSTEM),
+        }
+        for (variable, value) in self.exports() {
+            match value {
+                Some(value) => env.set(variable, value),
+                None => env.remove(variable),
+            }
+        }
+    }
+
+    /// What a shell must set, or unset (`None`), for the choice to hold. A later
+    /// choice still takes precedence over these.
+    pub fn exports(&self) -> Vec<(&'static str, Option<&str>)> {
+        let pins = [DRIVER_FILES, ICD_FILENAMES, EXPORTED];
+        match (&self.target, &self.source) {
+            (Target::Pinned(driver), _) => {
+                let set = pins.map(|pin| (pin, Some(driver.manifest().as_str())));
+                [&set[..], &FILTERS.map(|filter| (filter, None))].concat()
+            }
+            (Target::UsersList(list, _), Source::Variable(name)) => vec![(name, Some(list))],
+            // Unset, because an empty list means no driver at all.
+            _ => pins.map(|pin| (pin, None)).into(),
+        }
+    }
+
+    fn users_list(variable: &'static str, list: &str, env: &Environment) -> Self {
+        Self {
+            target: Target::UsersList(list.into(), Drivers::listed_in(env, variable)),
+            source: Source::Variable(variable),
+        }
+    }
+
+    fn look_up(name: &str, source: Source, base: &Utf8Path, env: &Environment) -> Result<Self> {
+        if name.eq_ignore_ascii_case(SYSTEM) {
+            let target = Target::System;
+            return Ok(Self { target, source });
+        }
+        let driver = if name.contains(std::path::is_separator) || name.ends_with(".json") {
+            // Only the directory is resolved: a library's relative path starts
+            // from where a symlinked manifest stands.
+            let path = base.join(name);
+            let directory = hlsl_fs::resolve_path(path.parent().unwrap_or(base));
+            Driver::read(directory.join(path.file_name().unwrap_or_default()))
+        } else {
+            find_by_name(name, &source, env)?
+        };
+        if let Some(problem) = driver.problem() {
+            return Err(Error::Unusable {
+                manifest: driver.manifest().into(),
+                problem: problem.clone(),
+                chosen_by: source,
+            });
+        }
+        let target = Target::Pinned(driver);
+        Ok(Self { target, source })
+    }
+}
+
+fn find_by_name(name: &str, source: &Source, env: &Environment) -> Result<Driver> {
+    let drivers = Drivers::discover(env);
+    drivers.find(name).cloned().ok_or_else(|| {
+        let mut available: Vec<String> = drivers.usable().map(|it| it.name().into()).collect();
+        available.sort();
+        available.dedup();
+        available.push(SYSTEM.into());
+        Error::NoSuchDriver {
+            name: name.into(),
+            chosen_by: source.clone(),
+            near: hlsl_fs::near_misses(name, &available),
+            available,
+        }
+    })
+}
+
+/// `VK_DRIVER_FILES`, unless a dev shell or [`Selection::exports`] set it.
+fn users_driver_files(env: &Environment) -> Option<&str> {
+    let list = env.get(DRIVER_FILES)?;
+    let from_dev_shell = env.get(ICD_DIR).is_some() && env.get(ICD_FILENAMES) == Some(list);
+    (!from_dev_shell && env.get(EXPORTED) != Some(list)).then_some(list)
+}
