@@ -1,0 +1,54 @@
+use camino::Utf8PathBuf;
+
+use crate::{Breakage, Kind};
+
+/// The result of a workspace or git operation.
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// Why a workspace or git operation failed.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "each message describes its variant")]
+pub enum Error {
+    #[error("no workspace holds {start}")]
+    NoWorkspace { start: Utf8PathBuf },
+    #[error("`{name}` is not one of the repositories llvm, dxc, offload and golden")]
+    UnknownKind { name: String, near: Vec<String> },
+    #[error("no {}worktree matches `{spec}`", kind.map(|kind| format!("{kind} ")).unwrap_or_default())]
+    NoMatch {
+        spec: String,
+        kind: Option<Kind>,
+        near: Vec<String>,
+    },
+    #[error("`{spec}` matches several worktrees:{}", indented(matches))]
+    Ambiguous {
+        spec: String,
+        matches: Vec<Utf8PathBuf>,
+    },
+    #[error("the worktree {path} is broken: {breakage}")]
+    Broken {
+        path: Utf8PathBuf,
+        breakage: Breakage,
+    },
+    #[error("cannot start git: {cause}")]
+    NoGit { cause: std::io::Error },
+    #[error("`git {command}` failed in {dir}{}", indented(stderr.lines()))]
+    Git {
+        command: String,
+        dir: Utf8PathBuf,
+        stderr: String,
+    },
+    #[error(transparent)]
+    Fs(#[from] hlsl_fs::Error),
+}
+
+impl From<std::io::Error> for Error {
+    fn from(error: std::io::Error) -> Self {
+        Self::Fs(error.into())
+    }
+}
+
+fn indented(items: impl IntoIterator<Item = impl std::fmt::Display>) -> String {
+    let lines = items.into_iter();
+    lines.map(|item| format!("\n  {item}")).collect()
+}

@@ -1,0 +1,107 @@
+use std::fmt;
+use std::str::FromStr;
+
+use camino::Utf8Path;
+use serde::{Deserialize, Serialize};
+
+use crate::Error;
+
+/// One of the four repositories of a workspace.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Kind {
+    /// llvm/llvm-project.
+    Llvm,
+    /// microsoft/DirectXShaderCompiler.
+    Dxc,
+    /// llvm/offload-test-suite.
+    Offload,
+    /// llvm/offload-golden-images.
+    Golden,
+}
+
+impl Kind {
+    /// Every kind, in listing order.
+    pub const ALL: [Self; 4] = [Self::Llvm, Self::Dxc, Self::Offload, Self::Golden];
+
+    /// The short name, such as `llvm`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Llvm => "llvm",
+            Self::Dxc => "dxc",
+            Self::Offload => "offload",
+            Self::Golden => "golden",
+        }
+    }
+
+    /// The name of its checkout in the workspace root, such as `llvm-project`.
+    pub fn directory(self) -> &'static str {
+        match self {
+            Self::Llvm => "llvm-project",
+            Self::Dxc => "DirectXShaderCompiler",
+            Self::Offload => "offload-test-suite",
+            Self::Golden => "offload-golden-images",
+        }
+    }
+
+    /// Where it is cloned from unless the workspace says otherwise.
+    pub fn upstream_url(self) -> &'static str {
+        match self {
+            Self::Llvm => "https://github.com/llvm/llvm-project.git",
+            Self::Dxc => "https://github.com/microsoft/DirectXShaderCompiler.git",
+            Self::Offload => "https://github.com/llvm/offload-test-suite.git",
+            Self::Golden => "https://github.com/llvm/offload-golden-images.git",
+        }
+    }
+
+    /// The kind whose files are at the top of `dir`, whatever its name.
+    pub fn of_checkout(dir: &Utf8Path) -> Option<Self> {
+        Self::ALL.into_iter().find(|kind| kind.is_at(dir))
+    }
+
+    pub(crate) fn is_at(self, dir: &Utf8Path) -> bool {
+        let file = |name| dir.join(name).is_file();
+        let folder = |name| dir.join(name).is_dir();
+        match self {
+            Self::Llvm => file("llvm/CMakeLists.txt") && folder("clang"),
+            Self::Dxc => file("cmake/caches/PredefinedParams.cmake") && folder("tools/clang"),
+            Self::Offload => folder("tools/offloader") && folder("lib/API"),
+            Self::Golden => folder("hlsl") && file("README.md") && !file("CMakeLists.txt"),
+        }
+    }
+
+    /// The `<anything>` of a directory named `<directory>.<anything>`.
+    pub(crate) fn suffix_of(self, name: &str) -> Option<&str> {
+        let suffix = name.strip_prefix(self.directory())?.strip_prefix('.')?;
+        (!suffix.is_empty()).then_some(suffix)
+    }
+
+    /// The kind that a directory in the workspace root is named after.
+    pub(crate) fn of_name(name: &str) -> Option<Self> {
+        let names = |kind: &Self| name == kind.directory() || kind.suffix_of(name).is_some();
+        Self::ALL.into_iter().find(names)
+    }
+}
+
+impl fmt::Display for Kind {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.pad(self.name())
+    }
+}
+
+/// Parses a short name or a directory name.
+impl FromStr for Kind {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self, Error> {
+        let spellings = |kind: &Self| [kind.name(), kind.directory()];
+        let typed = text.trim_end_matches('/');
+        let mut kinds = Self::ALL.into_iter();
+        kinds
+            .find(|kind| spellings(kind).contains(&typed))
+            .ok_or_else(|| Error::UnknownKind {
+                name: text.into(),
+                near: hlsl_fs::near_misses(text, Self::ALL.iter().flat_map(spellings)),
+            })
+    }
+}

@@ -1,0 +1,24 @@
+#![doc = include_str!("../README.md")]
+
+mod breakage;
+mod discover;
+mod error;
+mod exclude;
+mod git;
+mod gitmodules;
+mod identity;
+mod kind;
+mod links;
+mod listing;
+mod spec;
+mod status;
+mod submodules;
+mod workspace;
+mod worktree;
+
+pub use breakage::Breakage;
+pub use error::{Error, Result};
+pub use kind::Kind;
+pub use spec::Spec;
+pub use workspace::Workspace;
+pub use worktree::Worktree;

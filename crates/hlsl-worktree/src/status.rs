@@ -1,0 +1,68 @@
+//! Questions about a worktree that `git` answers.
+
+use std::process::Command;
+
+use camino::{Utf8Path, Utf8PathBuf};
+use hlsl_fs::Environment;
+
+use crate::git::Git;
+use crate::{Result, Worktree};
+
+impl Worktree {
+    /// A `git` command that acts on this worktree, whatever `GIT_DIR` says.
+    pub fn git(&self, env: &Environment) -> Result<Command> {
+        self.require_sound()?;
+        Ok(Git::new(&self.path, env).command())
+    }
+
+    /// Runs `git` here, and returns what it printed less the last newline.
+    pub fn run_git(&self, args: &[&str], env: &Environment) -> Result<String> {
+        self.require_sound()?;
+        Git::new(&self.path, env).read(args)
+    }
+
+    /// The full id of the commit that is checked out now.
+    pub fn head(&self, env: &Environment) -> Result<String> {
+        self.require_sound()?;
+        match self.head_from_files() {
+            Some(id) => Ok(id),
+            None => self.run_git(&["rev-parse", "--verify", "HEAD"], env),
+        }
+    }
+
+    /// gix reads neither a reftable nor, through this store, SHA-256 ids.
+    fn head_from_files(&self) -> Option<String> {
+        let (own, common) = (self.git_dir.clone().into(), self.common_dir.clone().into());
+        let refs = gix::refs::file::Store::for_linked_worktree(own, common, gix::hash::Kind::Sha1);
+        let mut target = refs.find("HEAD").ok()?.target;
+        if let Some(branch) = target.try_name() {
+            target = refs.find(branch).ok()?.target;
+        }
+        target.try_id().map(|id| id.to_string())
+    }
+
+    /// The tracked files that differ from HEAD, staged or not, relative to the
+    /// worktree.
+    pub fn changed_files(&self, env: &Environment) -> Result<Vec<Utf8PathBuf>> {
+        let status = ["status", "--porcelain", "-z", "--no-renames", "-uno"];
+        let entries = self.run_git(&status, env)?;
+        let paths = entries.split('\0').filter_map(|entry| entry.get(3..));
+        Ok(paths.map(Into::into).collect())
+    }
+
+    /// Whether git tracks anything at or under `dir`, which is absolute or
+    /// relative to the worktree. Nested submodules count.
+    pub fn has_tracked_files(&self, dir: &Utf8Path, env: &Environment) -> Result<bool> {
+        self.require_sound()?;
+        let dir = hlsl_fs::resolve_path(&self.path.join(dir));
+        if !dir.starts_with(&self.path) {
+            return Ok(self.path.starts_with(&dir));
+        }
+        // Only the innermost repository knows the files of a submodule.
+        let mut outer = dir.ancestors().skip(usize::from(dir != self.path));
+        let top = outer.find(|top| top.join(".git").exists());
+        let list = ["--literal-pathspecs", "ls-files", "-z", "--", dir.as_str()];
+        let files = Git::new(top.unwrap_or(&self.path), env).read(list)?;
+        Ok(!files.is_empty())
+    }
+}
