@@ -47,7 +47,7 @@ impl Sample {
     /// offload test, at the comparison.
     #[track_caller]
     pub fn plant_regression(&self, checkout: impl AsRef<Utf8Path>) {
-        self.define(checkout.as_ref(), "MULTIPLIES", "0");
+        self.define(checkout.as_ref(), "REGRESSED", "1");
     }
 
     /// Makes the checkout's program fail to compile, or compile again.

@@ -47,15 +47,21 @@ pub(crate) const NESTED: &str = "SPIRV-Headers";
 
 /// The contents of the repository with this directory name, by path.
 pub(crate) fn files(repository: &str, full: bool) -> BTreeMap<String, &'static str> {
-    let support = ["support/", if full { "full/" } else { "light/" }];
-    let mut layers: Vec<(&str, &str)> = Vec::new();
-    match repository {
-        "llvm-project" => layers.push(("llvm-lit/", "llvm/utils/llvm-lit/")),
-        "DirectXShaderCompiler" => layers.push(("llvm-lit/", "utils/llvm-lit/")),
-        _ => {}
-    }
+    let mut layers = match repository {
+        "llvm-project" => vec![
+            ("lit/utils/", "llvm/utils/"),
+            ("lit/test/", "llvm/test/"),
+            ("lit/test/", "clang/test/"),
+        ],
+        "DirectXShaderCompiler" => vec![
+            ("lit/utils/", "utils/"),
+            ("lit/test/lit.cfg.py", "tools/clang/test/lit.cfg"),
+        ],
+        _ => vec![],
+    };
     if !matches!(repository, NESTED | "offload-golden-images") {
-        layers.extend(support.map(|from| (from, "support/")));
+        let form = if full { "full/" } else { "light/" };
+        layers.extend([("support/", "support/"), (form, "support/")]);
     }
     let own = format!("{repository}/");
     layers.push((&own, ""));

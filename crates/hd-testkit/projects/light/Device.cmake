@@ -1,0 +1,1 @@
+set(DEVICE_LIBRARIES "")

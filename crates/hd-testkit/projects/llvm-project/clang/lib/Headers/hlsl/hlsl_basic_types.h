@@ -1,0 +1,4 @@
+namespace hlsl {
+typedef unsigned int uint;
+typedef vector<uint, 3> uint3;
+} // namespace hlsl

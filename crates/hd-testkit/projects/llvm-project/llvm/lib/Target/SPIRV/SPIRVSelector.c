@@ -1,0 +1,12 @@
+#define LABEL "original"
+#define REGRESSED 0
+#define BUILDS 1
+#include "knobs.h"
+#include <assert.h>
+
+char selectInstruction(char Operator) {
+  assert(Operator && "no operator");
+  if (Operator == '/')
+    return 0;
+  return Operator == '*' && REGRESSED ? '+' : Operator;
+}

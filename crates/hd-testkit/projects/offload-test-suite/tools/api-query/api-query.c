@@ -1,0 +1,6 @@
+#include "device.h"
+
+int main(void) {
+  puts("Devices:");
+  listDevices();
+}
