@@ -1,0 +1,26 @@
+#![doc = include_str!("../README.md")]
+
+mod back_ends;
+mod config;
+mod database;
+mod error;
+mod exclude;
+mod git;
+pub mod gitignore;
+mod indexer;
+mod observer;
+mod plan;
+mod process;
+mod program;
+mod report;
+mod scope;
+mod seed;
+mod turn;
+
+pub use error::{Defect, Error, Result};
+pub use exclude::reveal_back_ends;
+pub use indexer::Indexer;
+pub use observer::Observer;
+pub use plan::{Plan, Start, Step};
+pub use report::{Origin, Report};
+pub use scope::{KINDS, Settings};

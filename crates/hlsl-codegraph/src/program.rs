@@ -1,0 +1,142 @@
+//! The `codegraph` program.
+
+use std::fs::File;
+use std::io::ErrorKind;
+use std::process::Command;
+
+use camino::{Utf8Path, Utf8PathBuf};
+use hlsl_fs::Environment;
+use hlsl_worktree::Worktree;
+use semver::Version;
+use serde::Deserialize;
+
+use crate::database::Database;
+use crate::observer::{Observer, poll, wait_for};
+use crate::turn::Turn;
+use crate::{Error, Result, process};
+
+/// The first release that reads a worktree's own `info/exclude`.
+const READS_INFO_EXCLUDE: Version = Version::new(1, 6, 1);
+
+#[derive(Debug)]
+pub(crate) struct Program {
+    pub(crate) path: Utf8PathBuf,
+    pub(crate) version: Version,
+    /// The name of the index's directory in each checkout.
+    pub(crate) dir_name: String,
+    pub(crate) env: Environment,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct Status {
+    pub(crate) project_path: Utf8PathBuf,
+    #[serde(default)]
+    pub(crate) node_count: u64,
+}
+
+impl Program {
+    pub(crate) fn find(env: &Environment) -> Result<Self> {
+        let path = env.which("codegraph").ok_or(Error::ProgramMissing)?;
+        let is_plain = |name: &&str| Utf8Path::new(name).file_name() == Some(name);
+        let dir_name = env.get("CODEGRAPH_DIR").filter(is_plain);
+        let dir_name = dir_name.unwrap_or(".codegraph").to_owned();
+        let mut env = env.clone();
+        // Left to itself, CodeGraph picks another name on a Windows drive in WSL.
+        env.set("CODEGRAPH_DIR", &dir_name);
+        env.set("DO_NOT_TRACK", "1");
+
+        let mut command = env.command(&path);
+        let output = process::capture(command.arg("--version"))?;
+        let version = Version::parse(String::from_utf8_lossy(&output).trim())
+            .map_err(|cause| unexpected(&command, cause))?;
+        Ok(Self {
+            path,
+            version,
+            dir_name,
+            env,
+        })
+    }
+
+    pub(crate) fn reads_info_exclude(&self) -> bool {
+        self.version >= READS_INFO_EXCLUDE
+    }
+
+    pub(crate) fn dir(&self, worktree: &Worktree) -> Utf8PathBuf {
+        worktree.path().join(&self.dir_name)
+    }
+
+    pub(crate) fn database(&self, worktree: &Worktree) -> Database {
+        Database::in_dir(&self.dir(worktree))
+    }
+
+    /// Waits for a CodeGraph that we did not start, such as an agent's server.
+    /// While its lock is taken, `sync` of 1.4.1 does nothing and reports success.
+    pub(crate) fn wait_until_idle(
+        &self,
+        worktree: &Worktree,
+        observer: &mut dyn Observer,
+    ) -> Result<()> {
+        let lock = self.dir(worktree).join("codegraph.lock");
+        let holder = || {
+            let pid = std::fs::read_to_string(&lock).ok()?.trim().parse().ok()?;
+            process::still_runs(pid, lock.metadata().ok()?.modified().ok()?).then_some(pid)
+        };
+        wait_for(
+            observer,
+            || format!("CodeGraph, process {}", holder().unwrap_or_default()),
+            || Ok(holder().is_none().then_some(())),
+        )?;
+        // CodeGraph would take a zombie or a reused number for the holder.
+        match fs_err::remove_file(&lock) {
+            Err(error) if error.kind() == ErrorKind::NotFound => Ok(()),
+            removed => Ok(removed?),
+        }
+    }
+
+    /// Runs `init` or `sync`, with its output in the turn's log.
+    pub(crate) fn run(
+        &self,
+        verb: &str,
+        worktree: &Worktree,
+        turn: &Turn,
+        observer: &dyn Observer,
+    ) -> Result<()> {
+        let log: File = fs_err::File::create(turn.log())?.into();
+        let mut command = self.command(verb, worktree, turn)?;
+        command.stdout(log.try_clone()?).stderr(log);
+        let mut child = command
+            .spawn()
+            .map_err(|e| process::cannot_spawn(&command, e))?;
+        let status = poll(observer, || Ok(child.try_wait()?));
+        let status = status.inspect_err(|_| process::kill_tree(&mut child))?;
+        if !status.success() {
+            return Err(process::failure(
+                &command,
+                status,
+                &fs_err::read(turn.log())?,
+            ));
+        }
+        Ok(())
+    }
+
+    pub(crate) fn status(&self, worktree: &Worktree, turn: &Turn) -> Result<Status> {
+        let mut command = self.command("status", worktree, turn)?;
+        let output = process::capture(command.arg("--json"))?;
+        serde_json::from_slice(&output).map_err(|cause| unexpected(&command, cause))
+    }
+
+    fn command(&self, verb: &str, worktree: &Worktree, turn: &Turn) -> Result<Command> {
+        let mut command = self.env.command(&self.path);
+        command.arg(verb).arg(worktree.path());
+        command.current_dir(worktree.path()).stdin(turn.stdin()?);
+        Ok(command)
+    }
+}
+
+fn unexpected(command: &Command, cause: impl ToString) -> Error {
+    Error::UnexpectedOutput {
+        command: process::describe(command),
+        cause: cause.to_string(),
+    }
+}
