@@ -30,6 +30,12 @@ pub enum Error {
         path: Utf8PathBuf,
         breakage: Breakage,
     },
+    #[error("`{revision}` names no commit of {path}, nor one that can be fetched")]
+    NoSuchCommit { revision: String, path: Utf8PathBuf },
+    #[error("the bad commit {bad:.12} does not come after the good commit {good:.12}")]
+    BackwardRange { good: String, bad: String },
+    #[error("no history leads from `{good}` to `{bad}`")]
+    NoRange { good: String, bad: String },
     #[error("cannot start git: {cause}")]
     NoGit { cause: std::io::Error },
     #[error("`git {command}` failed in {dir}{}", indented(stderr.lines()))]

@@ -1,5 +1,6 @@
 #![doc = include_str!("../README.md")]
 
+mod bisect;
 mod breakage;
 mod discover;
 mod error;
@@ -17,6 +18,7 @@ mod submodules;
 mod workspace;
 mod worktree;
 
+pub use bisect::{CommitRange, Scratch, Snapshot};
 pub use breakage::Breakage;
 pub use error::{Error, Result};
 pub use kind::Kind;

@@ -1,0 +1,212 @@
+//! Worktrees that belong to one bisection and go when it ends.
+
+use camino::{Utf8Path, Utf8PathBuf};
+use hlsl_fs::{Access, Lock};
+
+use super::Snapshot;
+use crate::git::Git;
+use crate::links::{self, Links};
+use crate::{Error, Kind, Result, Workspace, Worktree};
+
+const PARENT: &str = "bisect";
+
+/// A directory in the workspace's state that holds at most one detached
+/// worktree of each repository. The workspace does not list them. Hold its
+/// [lock](Self::try_lock) while changing it.
+#[derive(Clone, Debug)]
+pub struct Scratch {
+    workspace: Workspace,
+    dir: Utf8PathBuf,
+}
+
+impl Workspace {
+    /// The place for bisecting `kind` on behalf of `target`. Creates nothing.
+    pub fn scratch(&self, kind: Kind, target: &Worktree) -> Scratch {
+        let digest = sha1_smol::Sha1::from(self.key(&target.path)).hexdigest();
+        let name = format!("{kind}-{}", &digest[..8]);
+        Scratch {
+            workspace: self.clone(),
+            dir: self.state_dir().join(PARENT).join(name),
+        }
+    }
+
+    /// The scratch directories that exist: of running bisections, and of
+    /// interrupted ones.
+    pub fn scratches(&self) -> Vec<Scratch> {
+        let dirs = links::subdirectories(&self.state_dir().join(PARENT)).into_iter();
+        // A removal that was killed leaves the directory under another name.
+        let dirs = dirs.map(|dir| {
+            let name = dir.file_name().unwrap_or("");
+            dir.with_file_name(name.trim_start_matches(".hd-trash-"))
+        });
+        let dirs: std::collections::BTreeSet<_> = dirs.collect();
+        dirs.into_iter()
+            .map(|dir| Scratch {
+                workspace: self.clone(),
+                dir,
+            })
+            .collect()
+    }
+}
+
+impl Scratch {
+    /// The directory. Its user may keep files of its own there.
+    pub fn path(&self) -> &Utf8Path {
+        &self.dir
+    }
+
+    /// Where a repository's worktree is, or will be.
+    pub fn path_of(&self, kind: Kind) -> Utf8PathBuf {
+        self.dir.join(kind.directory())
+    }
+
+    /// Claims it for `holder`, unless another process has.
+    pub fn try_lock(&self, holder: &str) -> Result<Option<Lock>> {
+        self.workspace.create_state_dir()?;
+        let file = self.workspace.lock_file(&self.dir);
+        let mut lock = Lock::try_acquire(&file, Access::Exclusive, holder)?;
+        lock.iter_mut().try_for_each(Lock::mark_recovered)?;
+        Ok(lock)
+    }
+
+    /// Moves the worktree of `source`'s repository to `commit`, with its
+    /// submodules. Untouched files keep their times, and build trees stay.
+    pub fn check_out(&self, source: &Worktree, commit: &str) -> Result<Worktree> {
+        self.bring_to(source, commit, |is_whole, dir| {
+            if !is_whole {
+                self.create(source, commit)?;
+            }
+            self.move_to(source, commit, dir)
+        })
+    }
+
+    /// Makes a worktree that stays as `snapshot` is, whatever happens to the
+    /// original. One that is so already is left alone.
+    pub fn copy(&self, snapshot: &Snapshot) -> Result<Worktree> {
+        let Snapshot { worktree, head, .. } = snapshot;
+        self.bring_to(worktree, snapshot.id(), |_, dir| {
+            self.create(worktree, head)?;
+            self.move_to(worktree, head, dir)?;
+            snapshot.apply(dir)
+        })
+    }
+
+    /// Deletes the directory, and git's records of its worktrees.
+    pub fn remove(&self) -> Result<()> {
+        for kind in Kind::ALL {
+            self.unregister(kind)?;
+        }
+        Ok(hlsl_fs::remove_tree(&self.dir)?)
+    }
+
+    /// A stamp says what a worktree holds. It is absent during `change`, so a
+    /// worktree whose git was killed is made anew, not mended.
+    fn bring_to(
+        &self,
+        source: &Worktree,
+        wanted: &str,
+        change: impl FnOnce(bool, &Utf8Path) -> Result<()>,
+    ) -> Result<Worktree> {
+        source.require_sound()?;
+        let dir = self.path_of(source.kind);
+        let stamp = self.dir.join(format!("{}.stamp", source.kind));
+        let ours = || Links::of(&dir).filter(|l| l.mutual && l.common_dir == source.common_dir);
+        let held = hlsl_fs::read_text(&stamp)?.filter(|_| ours().is_some());
+        if held.as_deref() != Some(wanted) {
+            if stamp.exists() {
+                fs_err::remove_file(&stamp)?;
+            }
+            change(held.is_some(), &dir)?;
+            hlsl_fs::replace(&stamp, wanted)?;
+        }
+        self.worktree(source.kind)
+    }
+
+    /// Not `Worktree::inspect`: an old commit may lack what marks its kind.
+    fn worktree(&self, kind: Kind) -> Result<Worktree> {
+        let dir = hlsl_fs::canonicalize(self.path_of(kind))?;
+        let links = Links::of(&dir).ok_or_else(|| Error::NoWorkspace { start: dir.clone() })?;
+        Ok(Worktree::new(kind, dir, links, self.workspace.env()))
+    }
+
+    fn create(&self, source: &Worktree, commit: &str) -> Result<()> {
+        let dir = self.path_of(source.kind);
+        self.unregister(source.kind)?;
+        hlsl_fs::remove_tree(&dir)?;
+        // Twice forced, it takes the place of a record that a kill left locked.
+        let add = [
+            "worktree",
+            "add",
+            "--force",
+            "--force",
+            "--detach",
+            "--no-checkout",
+            "--",
+        ];
+        self.git(&source.path, add.into_iter().chain([dir.as_str(), commit]))
+    }
+
+    fn move_to(&self, source: &Worktree, commit: &str, dir: &Utf8Path) -> Result<()> {
+        self.git(
+            dir,
+            [
+                "checkout",
+                "--force",
+                "--detach",
+                "--no-recurse-submodules",
+                commit,
+                "--",
+            ],
+        )?;
+        if dir.join(".gitmodules").exists() {
+            self.worktree(source.kind)?
+                .fill_submodules(self.workspace.env())?;
+            self.git(
+                dir,
+                [
+                    "submodule",
+                    "update",
+                    "--checkout",
+                    "--force",
+                    "--recursive",
+                ],
+            )?;
+        }
+        Ok(())
+    }
+
+    /// Without the user's hooks, which are meant for checkouts of their own.
+    fn git<'a>(&self, dir: &Utf8Path, args: impl IntoIterator<Item = &'a str>) -> Result<()> {
+        let args = ["-c", "core.hooksPath=/dev/null"].into_iter().chain(args);
+        Git::new(dir, self.workspace.env()).read(args).map(drop)
+    }
+
+    /// By hand, since `git worktree prune` would also forget the user's
+    /// worktrees on a disk that is not mounted.
+    fn unregister(&self, kind: Kind) -> Result<()> {
+        let dir = self.path_of(kind);
+        let below_root = dir.strip_prefix(self.workspace.root()).unwrap_or(&dir);
+        let sound = self
+            .workspace
+            .worktrees_of(kind)
+            .iter()
+            .filter(|w| w.breakage.is_none());
+        let repositories: std::collections::BTreeSet<_> = sound.map(|w| &w.common_dir).collect();
+        let own = Links::of(&dir).filter(|links| links.mutual && links.is_linked());
+        let records = repositories
+            .into_iter()
+            .flat_map(|common| links::registrations(common));
+        // A moved or copied workspace has records that name the old place.
+        let stale = records.filter(|record| {
+            links::back_link(record).is_some_and(|place| {
+                let serves_another =
+                    place != dir && Links::of(&place).is_some_and(|links| links.git_dir == *record);
+                place.ends_with(below_root) && !serves_another
+            })
+        });
+        for record in own.map(|links| links.git_dir).into_iter().chain(stale) {
+            fs_err::remove_dir_all(record)?;
+        }
+        Ok(())
+    }
+}
