@@ -22,6 +22,17 @@ pub enum Error {
         path: Option<Utf8PathBuf>,
         cause: String,
     },
+    #[error("there is no run {id}")]
+    NoSuchRun { id: u64 },
+    #[error("no run is named {name:?}")]
+    NoSuchName { name: String, near: Vec<String> },
+    #[error(
+        "{name:?} cannot name a run: a name has up to 100 letters, digits and \
+         `._+-/`, starts with a letter or digit, and is not a number"
+    )]
+    InvalidName { name: String },
+    #[error("run {id} is still running")]
+    StillRunning { id: u64 },
 }
 
 fn subject(path: Option<&Utf8Path>) -> &str {

@@ -1,12 +1,25 @@
 #![doc = include_str!("../README.md")]
 
 pub mod bisect;
+mod compare;
+mod diff;
 mod error;
+mod failure;
 mod report;
+mod run;
+mod setup;
 mod status;
+mod store;
 mod test_result;
+mod transcript;
 
+pub use compare::{Column, Comparison, Row, Suspect};
+pub use diff::{Change, ChangeKind, Diff, Verdict};
 pub use error::{Error, Result};
+pub use failure::{Failure, FailureGroup, Stage};
 pub use report::Report;
+pub use run::{Run, RunState};
+pub use setup::{Checkout, Compiler, Difference, Setup};
 pub use status::Status;
+pub use store::{History, Listing, Recording, Store};
 pub use test_result::TestResult;

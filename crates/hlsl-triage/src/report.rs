@@ -1,7 +1,9 @@
+use std::collections::BTreeMap;
+
 use camino::Utf8Path;
 use serde::{Deserialize, Serialize};
 
-use crate::{Error, Result, TestResult};
+use crate::{Error, Result, Status, TestResult};
 
 /// The results of one run of lit, as `lit -o FILE` writes them.
 ///
@@ -17,6 +19,9 @@ pub struct Report {
 #[derive(Deserialize)]
 #[serde(expecting = "an object with a list of tests")]
 struct Unsorted {
+    /// Read, not skipped, so that a file cut inside it is seen to be cut.
+    #[serde(rename = "elapsed")]
+    _elapsed: Option<f64>,
     tests: Vec<TestResult>,
 }
 
@@ -52,6 +57,7 @@ impl Report {
     }
 
     fn parse_from(json: &[u8], path: Option<&Utf8Path>) -> Result<Self> {
+        let json = json.strip_prefix("\u{feff}".as_bytes()).unwrap_or(json);
         serde_json::from_slice(json).map_err(|error| {
             let (path, cause) = (path.map(Into::into), error.to_string());
             if error.is_eof() {
@@ -73,9 +79,25 @@ impl Report {
         found.ok().map(|index| &self.tests[index])
     }
 
+    /// The suites that it has results for, in order.
+    pub fn suites(&self) -> Vec<&str> {
+        let mut suites: Vec<_> = self.tests.iter().map(TestResult::suite).collect();
+        suites.dedup();
+        suites
+    }
+
     /// The tests that make the run red.
     pub fn failures(&self) -> impl Iterator<Item = &TestResult> {
         self.tests.iter().filter(|test| test.status().is_failure())
+    }
+
+    /// How many tests have each status.
+    pub fn counts(&self) -> BTreeMap<Status, usize> {
+        let mut counts = BTreeMap::new();
+        for test in &self.tests {
+            *counts.entry(test.status().clone()).or_default() += 1;
+        }
+        counts
     }
 
     /// How many tests were executed. A run with none is not a success.

@@ -2,7 +2,8 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use crate::Status;
+use crate::transcript::Transcript;
+use crate::{Failure, Status};
 
 /// One test of a [`Report`](crate::Report). It is serialised as lit writes it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -85,6 +86,25 @@ impl TestResult {
     /// lit's log of the test. It is not kept for a plain pass.
     pub fn output(&self) -> &str {
         &self.output
+    }
+
+    /// Where and how its commands failed, expectedly or not. `None` when they
+    /// succeeded or were never run.
+    pub fn failure(&self) -> Option<Failure> {
+        let failed = self.status.was_executed() && !self.status.commands_succeeded();
+        failed.then(|| Failure::of(self))
+    }
+
+    /// The shell commands that it ran, in order, as far as its log shows them.
+    pub fn commands(&self) -> Vec<&str> {
+        Transcript::parse(&self.output).commands
+    }
+
+    /// For an unsupported test, the `REQUIRES` expressions that did not hold,
+    /// such as `goldenimage`.
+    pub fn missing_features(&self) -> Vec<&str> {
+        let list = (self.output).strip_prefix("Test requires the following unavailable features: ");
+        list.map_or_else(Vec::new, |list| list.trim_end().split(", ").collect())
     }
 
     pub(crate) fn key(&self) -> (&str, &str) {

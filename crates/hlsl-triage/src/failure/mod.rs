@@ -1,0 +1,88 @@
+//! Which stage of a test failed, and with what message.
+
+mod group;
+mod message;
+mod stage;
+
+pub use group::FailureGroup;
+pub use stage::Stage;
+
+use crate::transcript::{Process, Transcript};
+use crate::{Status, TestResult};
+use stage::Program;
+
+/// Where and how a test's commands failed.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Failure {
+    stage: Stage,
+    message: String,
+    excerpt: String,
+}
+
+/// Enough for a diagnostic with its notes, or the head of a stack dump.
+const EXCERPT_LINES: usize = 24;
+
+impl Failure {
+    /// The stage that failed.
+    pub fn stage(&self) -> Stage {
+        self.stage
+    }
+
+    /// The first error line, less its file position; or, where the program
+    /// printed none, how it ended.
+    pub fn message(&self) -> &str {
+        &self.message
+    }
+
+    /// The first lines of what the failing program printed.
+    pub fn excerpt(&self) -> &str {
+        &self.excerpt
+    }
+
+    pub(crate) fn of(test: &TestResult) -> Self {
+        let transcript = Transcript::parse(test.output());
+        match transcript.culprit() {
+            Some(process) => Self::of_process(process),
+            None => Self::of_trace(&transcript, test.status()),
+        }
+    }
+
+    fn of_process(process: &Process) -> Self {
+        let program = Program::of(process.command_line);
+        let printed = match process.stderr.is_empty() {
+            true => &process.stdout,
+            false => &process.stderr,
+        };
+        let message = message::of_process(&program, process, printed);
+        Self::new(program.stage(printed), message, printed)
+    }
+
+    /// With no exit statuses to go by, only the messages can tell which
+    /// program of a pipeline failed.
+    fn of_trace(transcript: &Transcript, status: &Status) -> Self {
+        let printed = &transcript.loose_lines;
+        let error = message::first_error(printed).or_else(|| message::crash(printed));
+        let from_file_check = error.as_deref().is_some_and(message::is_from_file_check);
+        let programs = transcript.last_pipeline.iter();
+        let mut stages = programs.map(|process| Program::of(process.command_line).stage(printed));
+        let stage = match stages.find(|stage| *stage != Stage::Compare) {
+            _ if from_file_check => Stage::Compare,
+            Some(stage) => stage,
+            None if transcript.last_pipeline.is_empty() => Stage::Unknown,
+            None => Stage::Compare,
+        };
+        let message = match status {
+            Status::Timeout => "timed out".into(),
+            _ => error.unwrap_or_else(|| printed.first().unwrap_or(&"no output").trim().into()),
+        };
+        Self::new(stage, message, printed)
+    }
+
+    fn new(stage: Stage, message: String, printed: &[&str]) -> Self {
+        Self {
+            stage,
+            message: message.replace(char::is_control, " "),
+            excerpt: printed[..printed.len().min(EXCERPT_LINES)].join("\n"),
+        }
+    }
+}

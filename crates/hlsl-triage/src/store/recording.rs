@@ -1,0 +1,90 @@
+use std::time::Instant;
+
+use camino::Utf8Path;
+use hlsl_fs::{Access, Lock};
+
+use super::{FORMAT, RECORD_FILE, RUNNING_LOCK, Store, TESTS_FILE};
+use crate::run::Record;
+use crate::{Report, Result, Run, RunState, Setup};
+
+/// A run in progress. If it is dropped, or its process is killed, the run
+/// reads as [interrupted](RunState::Interrupted).
+#[derive(Debug)]
+pub struct Recording {
+    store: Store,
+    run: Run,
+    began: Instant,
+    _running: Lock,
+}
+
+impl Store {
+    /// Starts to record a run, with what is known of its set-up so far.
+    /// `identity` is any token that tells `worktree` from a later one at the
+    /// same path.
+    pub fn begin(
+        &self,
+        worktree: &Utf8Path,
+        identity: Option<&str>,
+        setup: Setup,
+    ) -> Result<Recording> {
+        let numbering = self.lock()?;
+        // The newest run is never pruned, so no id comes round again.
+        let id = self
+            .ids()?
+            .first()
+            .map_or(1, |newest| newest.saturating_add(1));
+        let running_lock = self.run_dir(id).join(RUNNING_LOCK);
+        let running = Lock::acquire(&running_lock, Access::Exclusive, "", |_| {})?;
+        drop(numbering);
+        let record = Record {
+            started: jiff::Timestamp::now(),
+            elapsed: None,
+            state: RunState::Running,
+            worktree: worktree.into(),
+            worktree_identity: identity.map(Into::into),
+            suites: Default::default(),
+            counts: Default::default(),
+            setup,
+        };
+        let recording = Recording {
+            store: self.clone(),
+            run: Run { id, record },
+            began: Instant::now(),
+            _running: running,
+        };
+        recording.write_record()?;
+        Ok(recording)
+    }
+}
+
+impl Recording {
+    /// The id that the run has.
+    pub fn id(&self) -> u64 {
+        self.run.id
+    }
+
+    /// The set-up, to be completed while the tests run.
+    pub fn setup_mut(&mut self) -> &mut Setup {
+        &mut self.run.record.setup
+    }
+
+    /// Stores the results.
+    pub fn finish(mut self, report: &Report, state: RunState) -> Result<Run> {
+        let record = &mut self.run.record;
+        record.state = state;
+        record.elapsed = Some(self.began.elapsed().as_secs_f64());
+        record.counts = report.counts();
+        record.suites = report.suites().into_iter().map(Into::into).collect();
+        let tests_file = self.store.run_dir(self.run.id).join(TESTS_FILE);
+        hlsl_fs::write_state(&tests_file, FORMAT, report)?;
+        self.write_record()?;
+        Ok(self.run)
+    }
+
+    fn write_record(&self) -> Result<()> {
+        let mut record = self.run.record.clone();
+        record.map_paths(|path| path.strip_prefix(&self.store.root).unwrap_or(path).into());
+        let file = self.store.run_dir(self.run.id).join(RECORD_FILE);
+        Ok(hlsl_fs::write_state(&file, FORMAT, &record)?)
+    }
+}
