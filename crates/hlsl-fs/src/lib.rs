@@ -18,4 +18,4 @@ pub use lock::{Access, Lock};
 pub use path::{canonicalize, resolve_path};
 pub use state::{read_state, write_state};
 pub use suggest::near_misses;
-pub use tree::{create_ignored_dir, remove_tree};
+pub use tree::{create_ignored_dir, is_removable, remove_tree};

@@ -1,5 +1,6 @@
 use std::fs::File;
 use std::io::{self, ErrorKind, Write};
+use std::time::SystemTime;
 
 use camino::{Utf8Path, Utf8PathBuf};
 use tempfile::TempPath;
@@ -28,6 +29,7 @@ pub struct Lock {
     _note: TempPath,
     _file: fd_lock::RwLock<File>,
     abandoned_notes: Vec<Utf8PathBuf>,
+    last_use: SystemTime,
 }
 
 impl Lock {
@@ -78,6 +80,11 @@ impl Lock {
         !self.abandoned_notes.is_empty()
     }
 
+    /// When another holder last took or released the lock; now, if one was killed.
+    pub fn last_use(&self) -> SystemTime {
+        self.last_use
+    }
+
     /// Declares that what a killed holder left behind has been dealt with.
     pub fn mark_recovered(&mut self) -> Result<()> {
         Ok(self
@@ -96,12 +103,17 @@ impl Lock {
             Access::Exclusive => notes(path),
             Access::Shared => Vec::new(),
         };
+        let last_use = match abandoned_notes.is_empty() {
+            true => fs_err::metadata(notes_dir(path))?.modified()?,
+            false => SystemTime::now(),
+        };
         let mut note = tempfile::NamedTempFile::new_in(notes_dir(path))?;
         note.write_all(holder.as_bytes())?;
         Ok(Self {
             _note: note.into_temp_path(),
             _file: file,
             abandoned_notes,
+            last_use,
         })
     }
 }

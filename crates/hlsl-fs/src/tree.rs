@@ -1,4 +1,4 @@
-use camino::Utf8Path;
+use camino::{Utf8Path, Utf8PathBuf};
 
 use crate::Result;
 
@@ -17,7 +17,7 @@ pub fn create_ignored_dir(dir: &Utf8Path) -> Result<()> {
 /// `.hd-trash-<name>`, so it is never half there; what a killed call left under
 /// that name goes too. The caller holds the directory's lock.
 pub fn remove_tree(dir: &Utf8Path) -> Result<()> {
-    let trash = dir.with_file_name(format!(".hd-trash-{}", dir.file_name().unwrap_or("")));
+    let trash = trash_of(dir);
     if trash.symlink_metadata().is_ok() {
         fs_err::remove_dir_all(&trash)?;
     }
@@ -26,4 +26,13 @@ pub fn remove_tree(dir: &Utf8Path) -> Result<()> {
         fs_err::remove_dir_all(&trash)?;
     }
     Ok(())
+}
+
+/// Whether [`remove_tree`] would find anything to delete.
+pub fn is_removable(dir: &Utf8Path) -> bool {
+    dir.exists() || trash_of(dir).exists()
+}
+
+fn trash_of(dir: &Utf8Path) -> Utf8PathBuf {
+    dir.with_file_name(format!(".hd-trash-{}", dir.file_name().unwrap_or("")))
 }

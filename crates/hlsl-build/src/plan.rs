@@ -1,0 +1,107 @@
+use camino::{Utf8Path, Utf8PathBuf};
+use serde::Serialize;
+
+use crate::Tree;
+use crate::distribution::Installation;
+use crate::stamp::Stamp;
+
+/// Steps to take, in order. None means that there is nothing to do.
+pub type Plan = Vec<Step>;
+
+/// One thing to do, and why.
+#[derive(Clone, Debug, Serialize)]
+pub struct Step {
+    reason: String,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(crate) argv: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) cwd: Option<Utf8PathBuf>,
+    #[serde(skip)]
+    pub(crate) action: Action,
+}
+
+/// What a step does.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum StepKind {
+    /// Deletes a build tree.
+    Remove,
+    /// Runs CMake.
+    Configure,
+    /// Runs Ninja.
+    Build,
+    /// Installs a distribution, unless the build before it changed nothing.
+    Install,
+    /// Points `compile_commands.json` at a tree, or takes that link away.
+    Link,
+    /// Runs lit.
+    Test,
+    /// Something that the caller does itself.
+    Other,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Action {
+    Remove(Tree),
+    Configure {
+        tree: Tree,
+        empty_cache: bool,
+        stamp: Box<Stamp>,
+    },
+    Build(Tree),
+    Install(Installation),
+    Link {
+        link: Utf8PathBuf,
+        target: Option<Utf8PathBuf>,
+    },
+    Test {
+        tree: Tree,
+        variables: Vec<(&'static str, Option<&'static str>)>,
+        report: Utf8PathBuf,
+    },
+    Other,
+}
+
+impl Step {
+    pub(crate) fn new(reason: String, action: Action) -> Self {
+        Self {
+            reason,
+            argv: Vec::new(),
+            cwd: None,
+            action,
+        }
+    }
+
+    pub(crate) fn running(mut self, argv: Vec<String>, cwd: &Utf8Path) -> Self {
+        (self.argv, self.cwd) = (argv, Some(cwd.into()));
+        self
+    }
+
+    /// What the step is for, as a phrase: `configure /x/build: DXC_DIR changed`.
+    pub fn reason(&self) -> &str {
+        &self.reason
+    }
+
+    /// The program that it runs, and its arguments. Empty if it runs none.
+    pub fn argv(&self) -> &[String] {
+        &self.argv
+    }
+
+    /// Where it runs the program.
+    pub fn cwd(&self) -> Option<&Utf8Path> {
+        self.cwd.as_deref()
+    }
+
+    /// What sort of step it is.
+    pub fn kind(&self) -> StepKind {
+        match self.action {
+            Action::Remove(_) => StepKind::Remove,
+            Action::Configure { .. } => StepKind::Configure,
+            Action::Build(_) => StepKind::Build,
+            Action::Install(_) => StepKind::Install,
+            Action::Link { .. } => StepKind::Link,
+            Action::Test { .. } => StepKind::Test,
+            Action::Other => StepKind::Other,
+        }
+    }
+}

@@ -1,0 +1,223 @@
+use std::num::NonZeroUsize;
+
+use camino::Utf8Path;
+use hlsl_fs::Environment;
+
+use crate::distribution::Installation;
+use crate::ownership::{Contents, refuse_tracked};
+use crate::plan::Action;
+use crate::staleness::{COMPILERS, findings, script_digests, unset_options};
+use crate::stamp::Stamp;
+use crate::{Arguments, Configuration, Plan, Result, Staleness, Step, Tracked, Tree};
+
+/// When to run CMake.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Refresh {
+    /// When the tree disagrees with the configuration.
+    IfStale,
+    /// In any case.
+    Always,
+    /// In any case, from an empty cache. Compiled objects are kept.
+    EmptyCache,
+    /// In any case, after deleting the tree.
+    Fresh,
+}
+
+/// Makes the plans for one tree. Planning writes nothing.
+#[derive(Clone, Copy)]
+pub struct Planner<'a> {
+    pub(crate) tree: &'a Tree,
+    pub(crate) env: &'a Environment,
+    tracked: Tracked<'a>,
+    pub(crate) jobs: Option<NonZeroUsize>,
+}
+
+impl<'a> Planner<'a> {
+    /// A planner for `tree`, whose programs will run in `env`.
+    pub fn new(tree: &'a Tree, env: &'a Environment, tracked: Tracked<'a>) -> Self {
+        Self {
+            tree,
+            env,
+            tracked,
+            jobs: None,
+        }
+    }
+
+    /// Limits Ninja's and lit's parallel jobs.
+    pub fn with_jobs(mut self, jobs: Option<NonZeroUsize>) -> Self {
+        self.jobs = jobs;
+        self
+    }
+
+    /// Brings the tree into agreement with `configuration`.
+    pub fn configure(&self, configuration: &Configuration, refresh: Refresh) -> Result<Plan> {
+        let (tree, dir) = (self.tree, self.tree.dir());
+        let contents = Contents::of(tree)?;
+        let found = findings(tree, &contents, configuration)?;
+        if found.is_empty() && refresh == Refresh::IfStale {
+            return Ok(Plan::new());
+        }
+        let mut plan = Plan::new();
+        // Sub-builds of a moved tree have caches of their own, which would build into the old place.
+        let start_over = refresh == Refresh::Fresh || contents.moved_from.is_some();
+        if start_over {
+            plan.extend(self.remove()?);
+        } else if contents.stamp.is_none() {
+            refuse_tracked(tree, self.tracked)?;
+        }
+        let empty_cache =
+            refresh == Refresh::EmptyCache || found.iter().any(Staleness::needs_empty_cache);
+        let mut argv = Vec::from(
+            [
+                "cmake",
+                "-S",
+                configuration.source_dir.as_str(),
+                "-B",
+                dir.as_str(),
+            ]
+            .map(String::from),
+        );
+        match &contents.cache {
+            _ if start_over => {}
+            Some(cache) if !empty_cache => {
+                argv.extend(unset_options(cache, contents.stamp.as_ref(), configuration))
+            }
+            _ => argv.extend(same_compilers(&contents, configuration)),
+        }
+        argv.extend(configuration.arguments.words());
+        let reason = match found.first().filter(|_| refresh != Refresh::Fresh) {
+            Some(why) => format!("configure {dir}: {why}"),
+            None => format!("configure {dir}"),
+        };
+        let stamp = Box::new(Stamp {
+            complete: true,
+            dir: dir.into(),
+            source_dir: configuration.source_dir.clone(),
+            arguments: configuration.arguments.words(),
+            remembered: configuration.remembered.clone(),
+            scripts: script_digests(configuration, dir)?,
+            cached: Default::default(),
+        });
+        let tree = tree.clone();
+        plan.push(
+            Step::new(
+                reason,
+                Action::Configure {
+                    tree,
+                    empty_cache,
+                    stamp,
+                },
+            )
+            .running(argv, dir),
+        );
+        Ok(plan)
+    }
+
+    /// Builds `targets`, or with none the default ones, in a configured tree.
+    pub fn build(&self, targets: &[String]) -> Step {
+        let dir = self.tree.dir();
+        let reason = match targets {
+            [] => format!("build {dir}"),
+            _ => format!("build {} in {dir}", targets.join(", ")),
+        };
+        Step::new(reason, Action::Build(self.tree.clone())).running(self.ninja(targets), dir)
+    }
+
+    /// Configures and builds `targets`, with no step at all when they are up
+    /// to date. This asks Ninja, so it suits a prerequisite.
+    pub fn update(
+        &self,
+        configuration: &Configuration,
+        refresh: Refresh,
+        targets: &[String],
+    ) -> Result<Plan> {
+        let mut plan = self.configure(configuration, refresh)?;
+        if !plan.is_empty() || !self.is_built(targets) {
+            plan.push(self.build(targets));
+        }
+        Ok(plan)
+    }
+
+    /// As [`Self::update`], for an LLVM distribution installed in `prefix`.
+    pub fn distribution(
+        &self,
+        configuration: &Configuration,
+        refresh: Refresh,
+        prefix: &Utf8Path,
+    ) -> Result<Plan> {
+        // `install-distribution` is never up to date; `distribution` builds the same and can be.
+        let mut plan = self.update(configuration, refresh, &["distribution".into()])?;
+        let installation = Installation::new(self.tree, prefix);
+        if !plan.is_empty() || !installation.is_current()? {
+            let reason = format!("install the LLVM distribution in {prefix}");
+            let argv = self.ninja(&["install-distribution".into()]);
+            plan.push(
+                Step::new(reason, Action::Install(installation)).running(argv, self.tree.dir()),
+            );
+        }
+        Ok(plan)
+    }
+
+    /// Deletes the tree. Refuses a directory that has tracked files, is no
+    /// CMake build tree, or builds other sources.
+    pub fn remove(&self) -> Result<Plan> {
+        refuse_tracked(self.tree, self.tracked)?;
+        Contents::of(self.tree)?;
+        let dir = self.tree.dir();
+        let step = Step::new(format!("remove {dir}"), Action::Remove(self.tree.clone()));
+        Ok(Plan::from_iter(hlsl_fs::is_removable(dir).then_some(step)))
+    }
+
+    fn ninja(&self, targets: &[String]) -> Vec<String> {
+        let mut argv = vec!["ninja".into(), "-C".into(), self.tree.dir().to_string()];
+        argv.extend(self.jobs.map(|jobs| format!("-j{jobs}")));
+        argv.extend(
+            targets
+                .iter()
+                .any(|target| target.starts_with('-'))
+                .then(|| "--".into()),
+        );
+        argv.extend_from_slice(targets);
+        argv
+    }
+
+    fn is_built(&self, targets: &[String]) -> bool {
+        let mut ninja = self.env.command("ninja");
+        let answer = ninja
+            .current_dir(self.tree.dir())
+            .args(["-n", "--"])
+            .args(targets)
+            .output();
+        answer.is_ok_and(|answer| {
+            answer.status.success() && answer.stdout.starts_with(b"ninja: no work to do")
+        })
+    }
+}
+
+/// An empty cache must not cost the tree its compilers, or every object.
+fn same_compilers(contents: &Contents, configuration: &Configuration) -> Vec<String> {
+    let stamp = contents.stamp.as_ref();
+    let old = stamp
+        .map(|stamp| Arguments::from_iter(&stamp.arguments))
+        .unwrap_or_default();
+    let keep = |variable: &str| {
+        let chooses = |arguments: &Arguments| {
+            let toolchain = arguments
+                .words()
+                .iter()
+                .any(|word| word.starts_with("--toolchain"));
+            toolchain
+                || [variable, "CMAKE_TOOLCHAIN_FILE"]
+                    .iter()
+                    .any(|name| arguments.value(name).is_some())
+        };
+        let path = match stamp {
+            Some(stamp) if !stamp.complete => stamp.cached.get(variable)?,
+            _ => contents.cache.as_ref()?.get(variable)?,
+        };
+        let unchosen = !chooses(&old) && !chooses(&configuration.arguments);
+        (unchosen && Utf8Path::new(path).is_file()).then(|| format!("-D{variable}={path}"))
+    };
+    COMPILERS.into_iter().filter_map(keep).collect()
+}

@@ -1,0 +1,294 @@
+use std::cell::RefCell;
+use std::io::ErrorKind;
+use std::process::Stdio;
+use std::time::Duration;
+
+use camino::Utf8Path;
+use hlsl_fs::{Access, Environment, Lock};
+
+use crate::cmake_cache::{self, CmakeCache};
+use crate::plan::Action;
+use crate::staleness::COMPILERS;
+use crate::stamp::Stamp;
+use crate::{Arguments, Error, Plan, Result, Step, Stream, Tree, clangd, orphans, process};
+
+const ORPHAN_POLL: Duration = Duration::from_millis(100);
+
+/// What a [`Runner`] is doing, for the caller to show.
+#[derive(Debug)]
+#[non_exhaustive]
+pub enum Event<'a> {
+    /// It waits for this tree, which those described hold.
+    Waiting(&'a Tree, &'a [String]),
+    /// It waits for the named programs, which a killed command left in this tree.
+    WaitingForOrphans(&'a Tree, &'a [String]),
+    /// A step begins.
+    Started(&'a Step),
+    /// The step's program wrote this.
+    Output(Stream, &'a [u8]),
+    /// The step's program has ended, well or not.
+    Exited,
+}
+
+/// A turn at a tree, which ends when this is dropped.
+#[derive(Debug)]
+#[must_use]
+pub struct Guard {
+    _lock: Option<Lock>,
+}
+
+/// Takes locks and carries out steps, or only lists them.
+///
+/// So that nobody deadlocks, lock in this order: a DXC's tree, then its use; a
+/// distribution's tree, then its use; last the tree that builds against them.
+/// Begin a use before ending the turn in which it was brought up to date.
+pub struct Runner<'a> {
+    holder: String,
+    observer: Box<dyn Fn(Event<'_>) + 'a>,
+    cancelled: Box<dyn Fn() -> bool + 'a>,
+    lit_inherits_stdout: bool,
+    rehearsed: Option<RefCell<Plan>>,
+}
+
+impl<'a> Runner<'a> {
+    /// A runner that tells those who wait for its locks that it is `holder`.
+    pub fn new(holder: impl Into<String>, observer: impl Fn(Event<'_>) + 'a) -> Self {
+        Self {
+            holder: holder.into(),
+            observer: Box::new(observer),
+            cancelled: Box::new(|| false),
+            lit_inherits_stdout: false,
+            rehearsed: None,
+        }
+    }
+
+    /// A runner that locks, writes and runs nothing, and keeps the steps that
+    /// it is given for [`Self::rehearsed`].
+    pub fn rehearsal() -> Self {
+        Self {
+            rehearsed: Some(RefCell::default()),
+            ..Self::new("", |_| ())
+        }
+    }
+
+    /// Starts nothing more once `cancelled` says so. Stopping a program that
+    /// already runs is the caller's job.
+    pub fn with_cancellation(mut self, cancelled: impl Fn() -> bool + 'a) -> Self {
+        self.cancelled = Box::new(cancelled);
+        self
+    }
+
+    /// Lets lit write straight to this process's stdout, where it can draw its
+    /// progress bar, instead of through [`Event::Output`].
+    pub fn with_lit_on_stdout(mut self, inherit: bool) -> Self {
+        self.lit_inherits_stdout = inherit;
+        self
+    }
+
+    /// The steps so far of a rehearsal; `None` for a real runner.
+    pub fn rehearsed(&self) -> Option<Plan> {
+        self.rehearsed.as_ref().map(|plan| plan.borrow().clone())
+    }
+
+    /// Waits for a turn at writing to `tree`, and for whatever a killed holder
+    /// left running there. Plan after this, not before.
+    pub fn lock(&self, tree: &Tree) -> Result<Guard> {
+        if self.rehearsed.is_some() {
+            return Ok(Guard { _lock: None });
+        }
+        let mut lock = self.acquire(tree, tree.lock_file(), Access::Exclusive)?;
+        if lock.was_abandoned() {
+            let mut running = orphans::running_in(tree.dir());
+            if !running.is_empty() {
+                (self.observer)(Event::WaitingForOrphans(tree, &running));
+            }
+            while !running.is_empty() {
+                std::thread::sleep(ORPHAN_POLL);
+                running = orphans::running_in(tree.dir());
+            }
+            orphans::forget_test_times(tree.dir())?;
+            lock.mark_recovered()?;
+        }
+        Ok(Guard { _lock: Some(lock) })
+    }
+
+    /// Keeps what `tree` made from being reinstalled or removed.
+    pub fn use_products(&self, tree: &Tree) -> Result<Guard> {
+        let real = self.rehearsed.is_none();
+        let lock = real.then(|| self.acquire(tree, &tree.users_lock_file(), Access::Shared));
+        Ok(Guard {
+            _lock: lock.transpose()?,
+        })
+    }
+
+    /// Does the caller's own `work` as a step, so that a rehearsal lists and skips it.
+    pub fn run_own<E>(
+        &self,
+        reason: impl Into<String>,
+        work: impl FnOnce() -> Result<(), E>,
+    ) -> Result<(), E> {
+        let step = Step::new(reason.into(), Action::Other);
+        match &self.rehearsed {
+            Some(plan) => plan.borrow_mut().push(step),
+            None => {
+                (self.observer)(Event::Started(&step));
+                work()?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Carries out a plan, up to its first failure.
+    pub fn run_all(&self, plan: Plan, env: &Environment) -> Result<()> {
+        plan.into_iter()
+            .try_for_each(|step| self.run(step, env).map(drop))
+    }
+
+    /// Carries out one step, and gives its output as [`Error::Failed`] would.
+    /// The caller holds the tree's lock.
+    pub fn run(&self, step: Step, env: &Environment) -> Result<String> {
+        if let Some(plan) = &self.rehearsed {
+            plan.borrow_mut().push(step);
+            return Ok(String::new());
+        }
+        if (self.cancelled)() {
+            return Err(Error::Interrupted);
+        }
+        let mut output = String::new();
+        match &step.action {
+            Action::Remove(tree) => {
+                let _users = self.acquire(tree, &tree.users_lock_file(), Access::Exclusive)?;
+                (self.observer)(Event::Started(&step));
+                hlsl_fs::remove_tree(tree.dir())?;
+            }
+            Action::Configure {
+                tree,
+                empty_cache,
+                stamp,
+            } => {
+                begin_configure(tree.dir(), stamp, *empty_cache)?;
+                output = self.spawn(&step, tree, env)?;
+                finish_configure(tree.dir(), stamp)?;
+            }
+            Action::Build(tree) => {
+                tree.record_build(false)?;
+                output = self.spawn(&step, tree, env)?;
+                tree.record_build(true)?;
+            }
+            Action::Install(installation) if installation.is_current()? => {}
+            Action::Install(installation) => {
+                let tree = &installation.tree;
+                let mut users = self.acquire(tree, &tree.users_lock_file(), Access::Exclusive)?;
+                installation.install(users.last_use(), |copy_all| {
+                    let mut env = env.clone();
+                    if copy_all {
+                        env.set("CMAKE_INSTALL_ALWAYS", "1");
+                    }
+                    self.spawn(&step, tree, &env)
+                        .map(|written| output = written)
+                })?;
+                users.mark_recovered()?;
+            }
+            Action::Link { link, target } => {
+                (self.observer)(Event::Started(&step));
+                clangd::relink(link, target.as_deref())?;
+            }
+            Action::Test {
+                tree,
+                variables,
+                report,
+            } => {
+                if report.exists() {
+                    fs_err::remove_file(report)?;
+                }
+                let mut env = env.clone();
+                for &(name, value) in variables {
+                    match value {
+                        Some(value) => env.set(name, value),
+                        None => env.remove(name),
+                    }
+                }
+                output = self.spawn(&step, tree, &env)?;
+            }
+            Action::Other => {}
+        }
+        Ok(output)
+    }
+
+    fn acquire(&self, tree: &Tree, file: &Utf8Path, access: Access) -> Result<Lock> {
+        let on_wait = |holders: &[String]| (self.observer)(Event::Waiting(tree, holders));
+        Ok(Lock::acquire(file, access, &self.holder, on_wait)?)
+    }
+
+    fn spawn(&self, step: &Step, tree: &Tree, env: &Environment) -> Result<String> {
+        let (program, cwd) = (&step.argv[0], step.cwd().unwrap_or(tree.dir()));
+        let mut command = env.command(program);
+        // Compilers record PWD, which must spell symlinks as CMake's paths do.
+        command
+            .args(&step.argv[1..])
+            .current_dir(cwd)
+            .env("PWD", cwd);
+        command.env(orphans::MARKER, tree.dir());
+        let is_lit = matches!(step.action, Action::Test { .. });
+        let stdout = if is_lit && self.lit_inherits_stdout {
+            Stdio::inherit()
+        } else {
+            Stdio::piped()
+        };
+        (self.observer)(Event::Started(step));
+        let ran = process::run(command, stdout, |stream, bytes| {
+            (self.observer)(Event::Output(stream, bytes))
+        });
+        (self.observer)(Event::Exited);
+        match ran {
+            _ if (self.cancelled)() => Err(Error::Interrupted),
+            Ok((status, output)) if status.success() => Ok(output),
+            Ok((status, output)) => Err(Error::Failed {
+                program: if is_lit {
+                    "lit".into()
+                } else {
+                    program.clone()
+                },
+                dir: tree.dir().into(),
+                status,
+                output,
+            }),
+            Err(error) if error.kind() == ErrorKind::NotFound && cwd.is_dir() => {
+                Err(Error::MissingProgram {
+                    program: program.clone(),
+                })
+            }
+            Err(error) => Err(error.into()),
+        }
+    }
+}
+
+/// Marks the tree as ours and unfinished. The rest of the old stamp stays,
+/// since it holds until this configure has succeeded.
+fn begin_configure(dir: &Utf8Path, next: &Stamp, empty_cache: bool) -> Result<()> {
+    hlsl_fs::create_ignored_dir(dir)?;
+    let unfinished = Stamp {
+        complete: false,
+        dir: next.dir.clone(),
+        source_dir: next.source_dir.clone(),
+        ..Stamp::read(dir)?.unwrap_or_default()
+    };
+    unfinished.write(dir)?;
+    let cache = dir.join(cmake_cache::FILE);
+    if empty_cache && cache.exists() {
+        fs_err::rename(&cache, cache.with_extension("txt.previous"))?;
+    }
+    Ok(())
+}
+
+fn finish_configure(dir: &Utf8Path, next: &Stamp) -> Result<()> {
+    let cache = CmakeCache::read(dir)?.ok_or_else(|| Error::NotConfigured { dir: dir.into() })?;
+    let arguments = Arguments::from_iter(&next.arguments);
+    let watched = arguments.definitions().into_keys().chain(COMPILERS);
+    let cached = watched.filter_map(|name| Some((name.into(), cache.get(name)?.into())));
+    let stamp = Stamp {
+        cached: cached.collect(),
+        ..next.clone()
+    };
+    stamp.write(dir)
+}

@@ -1,0 +1,216 @@
+//! Why a tree needs configuring, and whether CMake's cache can be kept.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fmt;
+
+use camino::{Utf8Path, Utf8PathBuf};
+
+use crate::cmake_cache::CmakeCache;
+use crate::configuration::{OFFLOAD_SOURCE_VARIABLE, RESOLVED_VARIABLES};
+use crate::ownership::Contents;
+use crate::stamp::Stamp;
+use crate::{Arguments, Configuration, Error, Result, State, Tree};
+
+/// Variables from which the projects derive no cached answer, so a plain `-D`
+/// or `-U` changes them. Any other change needs an empty cache to take effect.
+const PLAIN_VARIABLES: [&str; 9] = [
+    "CMAKE_BUILD_TYPE",
+    "DXC_DIR",
+    "DXC_EXECUTABLE",
+    "DXV_EXECUTABLE",
+    "SUPPORTS_SPIRV",
+    "GOLDENIMAGE_DIR",
+    OFFLOAD_SOURCE_VARIABLE,
+    "CMAKE_C_COMPILER_LAUNCHER",
+    "CMAKE_CXX_COMPILER_LAUNCHER",
+];
+
+pub(crate) const COMPILERS: [&str; 2] = ["CMAKE_C_COMPILER", "CMAKE_CXX_COMPILER"];
+
+/// Why a tree does not agree with a configuration.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Staleness {
+    /// It has never been configured.
+    Unconfigured,
+    /// It was configured in this other place, and would still build there.
+    Moved(Utf8PathBuf),
+    /// The last configure failed or was interrupted.
+    Unfinished,
+    /// Another tool configured it. These resolved variables differ.
+    Adopted(Vec<String>),
+    /// These variables or options have been changed, added or dropped.
+    Arguments(Vec<String>),
+    /// This `-C` file has been edited.
+    Script(Utf8PathBuf),
+    /// Somebody has changed these variables in CMake's cache.
+    Cache(Vec<String>),
+    /// This program, which the tree runs, has gone.
+    Program(Utf8PathBuf),
+}
+
+impl fmt::Display for Staleness {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Unconfigured => write!(f, "it is not configured yet"),
+            Self::Moved(from) => write!(f, "it was moved or copied from {from}"),
+            Self::Unfinished => write!(f, "the last configure did not finish"),
+            Self::Adopted(names) if names.is_empty() => write!(f, "another tool configured it"),
+            Self::Adopted(names) => write!(
+                f,
+                "another tool configured it, with another {}",
+                names.join(", ")
+            ),
+            Self::Arguments(names) => write!(f, "{} changed", names.join(", ")),
+            Self::Script(path) => write!(f, "{} changed", path.file_name().unwrap_or_default()),
+            Self::Cache(names) => write!(f, "{} changed in CMakeCache.txt", names.join(", ")),
+            Self::Program(path) => write!(f, "{path} is gone"),
+        }
+    }
+}
+
+impl Tree {
+    /// Why the tree would be reconfigured, or `None` when it agrees with
+    /// `configuration`. Starts no process.
+    pub fn staleness(&self, configuration: &Configuration) -> Result<Option<Staleness>> {
+        Ok(findings(self, &Contents::of(self)?, configuration)?
+            .into_iter()
+            .next())
+    }
+}
+
+impl Staleness {
+    pub(crate) fn needs_empty_cache(&self) -> bool {
+        match self {
+            Self::Adopted(names) | Self::Arguments(names) | Self::Cache(names) => !names
+                .iter()
+                .all(|name| PLAIN_VARIABLES.contains(&name.as_str())),
+            _ => true,
+        }
+    }
+}
+
+/// Every reason to configure, the most telling first.
+pub(crate) fn findings(
+    tree: &Tree,
+    contents: &Contents,
+    wanted: &Configuration,
+) -> Result<Vec<Staleness>> {
+    if let Some(from) = &contents.moved_from {
+        return Ok(vec![Staleness::Moved(from.clone())]);
+    }
+    let usable = contents
+        .cache
+        .as_ref()
+        .filter(|_| State::of(tree.dir()) != State::Unconfigured);
+    let (stamp, cache) = match (&contents.stamp, usable) {
+        (Some(stamp), _) if !stamp.complete => return Ok(vec![Staleness::Unfinished]),
+        (_, None) => return Ok(vec![Staleness::Unconfigured]),
+        (None, Some(cache)) => {
+            return Ok(vec![Staleness::Adopted(adopted_differences(cache, wanted))]);
+        }
+        (Some(stamp), Some(cache)) => (stamp, cache),
+    };
+    let mut found = Vec::new();
+    let changed = changed_arguments(stamp, wanted);
+    found.extend((!changed.is_empty()).then_some(Staleness::Arguments(changed)));
+    for (path, digest) in script_digests(wanted, tree.dir())? {
+        if stamp.scripts.get(&path).is_some_and(|old| *old != digest) {
+            found.push(Staleness::Script(path.into()));
+        }
+    }
+    // A compiler that the user swapped by hand is theirs to choose.
+    let watched = stamp
+        .cached
+        .iter()
+        .filter(|(name, _)| wanted.arguments.value(name).is_some());
+    let edited = watched.filter(|(name, value)| cache.get(name) != Some(value));
+    let edited: Vec<_> = edited.map(|(name, _)| name.clone()).collect();
+    found.extend((!edited.is_empty()).then_some(Staleness::Cache(edited)));
+    let programs = ["CMAKE_COMMAND", "CMAKE_MAKE_PROGRAM"]
+        .iter()
+        .chain(&COMPILERS);
+    let mut programs = programs
+        .filter_map(|variable| cache.get(variable))
+        .map(Utf8Path::new);
+    let gone = programs.find(|path| path.is_absolute() && !path.exists());
+    found.extend(gone.map(|path| Staleness::Program(path.into())));
+    Ok(found)
+}
+
+fn changed_arguments(stamp: &Stamp, wanted: &Configuration) -> Vec<String> {
+    let (old, new) = (Arguments::from_iter(&stamp.arguments), &wanted.arguments);
+    let (old_values, new_values) = (old.definitions(), new.definitions());
+    let variables = old_values.keys().chain(new_values.keys());
+    let mut changed: BTreeSet<String> = variables
+        .filter(|&name| old_values.get(name) != new_values.get(name))
+        .map(|&name| name.into())
+        .collect();
+    for (one, other) in [(&old, new), (new, &old)] {
+        let options = one.0.iter().filter(|option| option.variable().is_none());
+        let unshared = options.filter(|option| !other.0.contains(option));
+        changed.extend(unshared.map(|option| {
+            option
+                .value_of("-C")
+                .map_or(option.0.join(" "), |_| "the -C script".into())
+        }));
+    }
+    if stamp.source_dir != wanted.source_dir {
+        changed.insert("the source directory".into());
+    }
+    if changed.is_empty() && old != *new {
+        changed.insert("the order of the arguments".into());
+    }
+    changed.into_iter().collect()
+}
+
+/// With no stamp to compare with, the cache is kept unless it answers for
+/// other sources, since it may hold options that the user set by hand.
+fn adopted_differences(cache: &CmakeCache, wanted: &Configuration) -> Vec<String> {
+    let resolved = RESOLVED_VARIABLES.map(|name| (name, wanted.arguments.value(name)));
+    let fixed = [
+        ("CMAKE_GENERATOR", Some("Ninja")),
+        ("CMAKE_HOME_DIRECTORY", Some(wanted.source_dir.as_str())),
+    ];
+    let differs = |&(name, value): &(&str, Option<&str>)| {
+        let watched = value.is_some() || PLAIN_VARIABLES.contains(&name);
+        watched && Utf8Path::new(cache.get(name).unwrap_or("")) != value.unwrap_or("")
+    };
+    resolved
+        .into_iter()
+        .chain(fixed)
+        .filter(differs)
+        .map(|(name, _)| name.into())
+        .collect()
+}
+
+/// The `-U` options without which a dropped variable would keep its value.
+pub(crate) fn unset_options(
+    cache: &CmakeCache,
+    stamp: Option<&Stamp>,
+    wanted: &Configuration,
+) -> Vec<String> {
+    let old = stamp.map(|stamp| Arguments::from_iter(&stamp.arguments));
+    let was_ours = |name: &str| match &old {
+        Some(old) => old.value(name).is_some(),
+        None => RESOLVED_VARIABLES.contains(&name),
+    };
+    let dropped = |name: &&str| cache.get(name).is_some() && wanted.arguments.value(name).is_none();
+    let names = PLAIN_VARIABLES
+        .into_iter()
+        .filter(dropped)
+        .filter(|name| was_ours(name));
+    names.map(|name| format!("-U{name}")).collect()
+}
+
+pub(crate) fn script_digests(
+    wanted: &Configuration,
+    dir: &Utf8Path,
+) -> Result<BTreeMap<String, String>> {
+    let digest = |script: &str| {
+        let path = hlsl_fs::resolve_path(&dir.join(script));
+        let bytes = std::fs::read(&path).map_err(|_| Error::MissingScript { path })?;
+        Ok((script.into(), sha1_smol::Sha1::from(bytes).hexdigest()))
+    };
+    wanted.arguments.scripts().map(digest).collect()
+}

@@ -1,0 +1,40 @@
+use std::collections::BTreeMap;
+
+use camino::{Utf8Path, Utf8PathBuf};
+use serde::{Deserialize, Serialize};
+
+use crate::Result;
+
+const FILE: &str = "hd-tree.json";
+const FORMAT: u32 = 1;
+
+/// The record of a tree's last successful configure. It lives in the tree, so
+/// that it goes when the tree does.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Stamp {
+    /// False from the start of a configure until it has succeeded.
+    pub complete: bool,
+    /// Where the tree was, which shows that it has been moved or copied.
+    pub dir: Utf8PathBuf,
+    pub source_dir: Utf8PathBuf,
+    pub arguments: Vec<String>,
+    pub remembered: Vec<String>,
+    /// A digest of each `-C` file.
+    pub scripts: BTreeMap<String, String>,
+    /// What the cache held afterwards, for the compilers and each `-D`.
+    pub cached: BTreeMap<String, String>,
+}
+
+impl Stamp {
+    /// A damaged stamp reads as an unfinished configure, which the next one mends.
+    pub fn read(dir: &Utf8Path) -> Result<Option<Self>> {
+        match hlsl_fs::read_state(&dir.join(FILE), FORMAT) {
+            Err(hlsl_fs::Error::Damaged { .. }) => Ok(Some(Self::default())),
+            read => Ok(read?),
+        }
+    }
+
+    pub fn write(&self, dir: &Utf8Path) -> Result<()> {
+        Ok(hlsl_fs::write_state(&dir.join(FILE), FORMAT, self)?)
+    }
+}
