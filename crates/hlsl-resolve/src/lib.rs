@@ -1,0 +1,19 @@
+#![doc = include_str!("../README.md")]
+
+mod choice;
+mod dependency;
+mod error;
+mod mask_pins;
+mod options;
+mod pinning;
+mod pins;
+mod resolver;
+mod source;
+
+pub use choice::{Choices, Key, Mode};
+pub use dependency::Provider;
+pub use error::{Error, Result};
+pub use options::{Distribution, distribution_dir};
+pub use pins::{Pin, PinChange, Pins};
+pub use resolver::Resolver;
+pub use source::{Source, Sourced};
