@@ -1,0 +1,8 @@
+//! The compiler cache, with the real CMake, Ninja, compilers and servers.
+#![cfg(unix)]
+
+mod memory;
+mod network;
+mod project;
+mod selection;
+mod sharing;
