@@ -78,16 +78,16 @@ const FILES: &[(&str, Option<&str>, &str)] = &[
     ("KEY=$MESA/x.json\n", Some("/mesa/x.json"), "KEY=intel\n"),
     ("D=/d\nKEY=\"${D}/x.json\"\n", Some("/d/x.json"), "D=/d\nKEY=\"intel\"\n"),
     ("KEY=${UNSET_NAME:-dzn}\n", Some("dzn"), "KEY=intel\n"),
+    ("A=\"open\nKEY=\"dzn\"\n", Some("dzn"), "A=\"open\nKEY=\"intel\"\n"),
     ("KEY='$MESA'\n", Some("$MESA"), "KEY='intel'\n"),
 ];
 
-/// The same, for files that Debian 12's direnv rejects or misreads.
+/// The same, for files that Debian 12's direnv rejects.
 #[rustfmt::skip]
 const BEYOND_DIRENV: &[(&str, Option<&str>, &str)] = &[
     ("\u{feff}KEY=dzn\r\n", Some("dzn"), "\u{feff}KEY=intel\r\n"),
     ("\u{feff}", None, "\u{feff}KEY=intel\n"),
     ("A=\"x\nKEY=a\n\"\n", None, "A=\"x\nKEY=a\n\"\nKEY=intel\n"),
-    ("A=\"open\nKEY=\"dzn\"\n", Some("dzn"), "A=\"open\nKEY=\"intel\"\n"),
     ("not an assignment\nKEY=dzn\n", Some("dzn"), "not an assignment\nKEY=intel\n"),
 ];
 
