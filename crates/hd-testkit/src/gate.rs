@@ -36,6 +36,16 @@ pub struct Arrival {
     pub directory: Utf8PathBuf,
 }
 
+impl Arrival {
+    /// Whether the process is gone, or only waits to be reaped.
+    pub fn has_ended(&self) -> bool {
+        let status = fs_err::read_to_string(format!("/proc/{}/status", self.pid));
+        status
+            .ok()
+            .is_none_or(|status| status.contains("State:\tZ"))
+    }
+}
+
 impl Sample {
     /// Runs a `sh` script at a point, inside the build tree. If the script
     /// fails, so does that step. An empty script undoes it.

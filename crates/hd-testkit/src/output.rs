@@ -24,11 +24,20 @@ impl Output {
         self.exits(0)
     }
 
-    /// Asserts the exit status.
+    /// Asserts the [`shell_status`](Self::shell_status).
     #[track_caller]
     pub fn exits(self, code: i32) -> Self {
-        assert!(self.status.code() == Some(code), "not {code}: {self}");
+        assert!(self.shell_status() == code, "not {code}: {self}");
         self
+    }
+
+    /// The status as a shell shows it: 128 + n after a death by signal n.
+    pub fn shell_status(&self) -> i32 {
+        #[cfg(unix)]
+        if let Some(signal) = std::os::unix::process::ExitStatusExt::signal(&self.status) {
+            return 128 + signal;
+        }
+        self.status.code().unwrap()
     }
 
     /// Whether either stream has this text, however its lines were wrapped.
