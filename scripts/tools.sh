@@ -8,7 +8,7 @@ sample_packages=(
     git cmake ninja-build gcc libc6-dev python3
     clang-22 llvm-22 llvm-22-tools mesa-vulkan-drivers libvulkan-dev
 )
-bench_packages=(ccache g++)
+bench_packages=(ccache g++ time)
 test_packages=(
     distcc gdb redis-server strace
     llvm-22-dev libzstd-dev zlib1g-dev

@@ -9,6 +9,7 @@ mod machine;
 mod output;
 mod projects;
 mod run;
+mod running;
 mod sample;
 mod template;
 
@@ -19,7 +20,8 @@ pub use journal::Ran;
 pub use machine::{LLVM_PREFIX, codegraph, tool};
 pub use output::Output;
 pub use projects::Repo;
-pub use run::{Run, Running, wait_until};
+pub use run::Run;
+pub use running::{Running, wait_until};
 pub use sample::{Builder, Sample};
 
 /// Prepares the `hd` under test: `hd!(sample, directory, arguments…)`.

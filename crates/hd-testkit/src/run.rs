@@ -1,29 +1,14 @@
-//! Running a program under a time limit.
+//! Preparing a program to run.
 
 use std::ffi::OsStr;
-use std::process::{Child, Command, Stdio};
-use std::time::{Duration, Instant};
+use std::process::{Command, Stdio};
 
 use camino::Utf8Path;
 use hlsl_fs::Environment;
 use serde_json::Value;
 use tempfile::NamedTempFile;
-use wait_timeout::ChildExt;
 
-use crate::Output;
-
-/// Long enough for a busy machine: only a hang reaches it.
-const PATIENCE: Duration = Duration::from_secs(600);
-
-/// Polls until something is so, and panics if it never is.
-#[track_caller]
-pub fn wait_until(what: &str, mut condition: impl FnMut() -> bool) {
-    let start = Instant::now();
-    while !condition() {
-        assert!(start.elapsed() < PATIENCE, "gave up waiting until {what}");
-        std::thread::sleep(Duration::from_millis(20));
-    }
-}
+use crate::{Output, Running};
 
 /// A program that is ready to run.
 #[derive(Debug)]
@@ -70,6 +55,17 @@ impl Run {
         self
     }
 
+    /// Has another program, such as `strace`, start it. Set its input afterwards.
+    pub fn under<'a>(self, wrapper: impl IntoIterator<Item = &'a str>) -> Self {
+        let variables = self.0.get_envs();
+        let variables = variables.filter_map(|(name, value)| Some((name, value?)));
+        let directory = self.0.get_current_dir().unwrap().try_into().unwrap();
+        let mut wrapper = wrapper.into_iter();
+        let program = wrapper.next().unwrap().as_ref();
+        let wrapped = Self::new(&variables.collect(), program, directory).args(wrapper);
+        wrapped.arg(self.0.get_program()).args(self.0.get_args())
+    }
+
     /// The plain command, for a test that needs its own pipes.
     pub fn into_command(self) -> Command {
         self.0
@@ -77,23 +73,8 @@ impl Run {
 
     /// Starts it, on Unix as the leader of a new process group.
     #[track_caller]
-    pub fn spawn(mut self) -> Running {
-        let words = std::iter::once(self.0.get_program()).chain(self.0.get_args());
-        let directory = self.0.get_current_dir().unwrap().display();
-        let command = format!("{:?} in {directory}", words.collect::<Vec<_>>());
-        // Files, unlike pipes, never fill up or wait for an orphaned child.
-        let [stdout, stderr] = [(); 2].map(|()| NamedTempFile::new().unwrap());
-        self.0.stdout(stdout.reopen().unwrap());
-        self.0.stderr(stderr.reopen().unwrap());
-        #[cfg(unix)]
-        std::os::unix::process::CommandExt::process_group(&mut self.0, 0);
-        let child = self.0.spawn();
-        Running {
-            child: child.unwrap_or_else(|error| panic!("cannot run {command}: {error}")),
-            command,
-            stdout,
-            stderr,
-        }
+    pub fn spawn(self) -> Running {
+        Running::start(self.0)
     }
 
     /// Runs it to its end, whatever its status.
@@ -119,93 +100,4 @@ impl Run {
     pub fn json(self) -> Value {
         self.arg("--json").ok().json()
     }
-}
-
-/// A started program. If it still runs when dropped, its group is killed.
-#[derive(Debug)]
-pub struct Running {
-    child: Child,
-    command: String,
-    stdout: NamedTempFile,
-    stderr: NamedTempFile,
-}
-
-impl Running {
-    /// Its process id.
-    pub fn id(&self) -> u32 {
-        self.child.id()
-    }
-
-    /// Whether it has yet to end.
-    pub fn is_running(&mut self) -> bool {
-        self.child.try_wait().unwrap().is_none()
-    }
-
-    /// What it has written to stderr so far.
-    pub fn stderr(&self) -> String {
-        text(&self.stderr)
-    }
-
-    /// Waits until something is so, and panics if the program ends first.
-    #[track_caller]
-    pub fn wait_until(&mut self, what: &str, mut condition: impl FnMut(&Self) -> bool) {
-        wait_until(what, || !self.is_running() || condition(self));
-        assert!(condition(self), "ended before {what}: {}", self.finish());
-    }
-
-    /// Waits until it has written this to stderr.
-    #[track_caller]
-    pub fn wait_for_stderr(&mut self, text: &str) {
-        self.wait_until(&format!("it said {text:?}"), |it| {
-            it.stderr().contains(text)
-        });
-    }
-
-    /// Sends it alone a signal, such as `TERM` or `KILL`.
-    pub fn signal(&self, name: &str) {
-        kill(name, &self.id().to_string());
-    }
-
-    /// Signals its whole process group, as Ctrl-C does with `INT`.
-    pub fn signal_group(&self, name: &str) {
-        kill(name, &format!("-{}", self.id()));
-    }
-
-    /// Waits for its end.
-    #[track_caller]
-    pub fn wait(mut self) -> Output {
-        self.finish()
-    }
-
-    #[track_caller]
-    fn finish(&mut self) -> Output {
-        let Some(status) = self.child.wait_timeout(PATIENCE).unwrap() else {
-            panic!("{} hangs, having said:\n{}", self.command, self.stderr());
-        };
-        Output {
-            status,
-            stdout: text(&self.stdout),
-            stderr: self.stderr(),
-            command: self.command.clone(),
-        }
-    }
-}
-
-impl Drop for Running {
-    fn drop(&mut self) {
-        if self.is_running() {
-            self.signal_group("KILL");
-            self.child.wait().unwrap();
-        }
-    }
-}
-
-/// The process may have ended already, so the status says nothing.
-fn kill(signal: &str, target: &str) {
-    let arguments = ["-c", r#"kill -s "$0" -- "$1""#, signal, target];
-    Command::new("sh").args(arguments).output().unwrap();
-}
-
-fn text(file: &NamedTempFile) -> String {
-    String::from_utf8_lossy(&fs_err::read(file).unwrap()).into()
 }
