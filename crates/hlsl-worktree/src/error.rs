@@ -1,6 +1,6 @@
 use camino::Utf8PathBuf;
 
-use crate::{Breakage, Kind};
+use crate::{Breakage, Kind, Loss};
 
 /// The result of a workspace or git operation.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -36,6 +36,59 @@ pub enum Error {
     BackwardRange { good: String, bad: String },
     #[error("no history leads from `{good}` to `{bad}`")]
     NoRange { good: String, bad: String },
+    #[error("the workspace has no checkout of {}", kind.directory())]
+    NoCheckout { kind: Kind },
+    #[error("{path} is inside the checkout {checkout}, so it cannot be a workspace")]
+    InsideCheckout {
+        path: Utf8PathBuf,
+        checkout: Utf8PathBuf,
+    },
+    #[error("{url} does not hold {}", kind.directory())]
+    WrongRepository { url: String, kind: Kind },
+    #[error("{path} is in the way")]
+    Occupied { path: Utf8PathBuf },
+    #[error("`{name}` is not a valid branch name")]
+    InvalidBranch { name: String },
+    #[error("`{revision}` names no commit in {}", kind.directory())]
+    NoRevision { revision: String, kind: Kind },
+    #[error("{} has a branch `{branch}` already, which is not at `{revision}`", kind.directory())]
+    BranchExists {
+        branch: String,
+        revision: String,
+        kind: Kind,
+    },
+    #[error("the branch `{branch}` is checked out in {path}")]
+    BranchInUse { branch: String, path: Utf8PathBuf },
+    #[error("{path} holds its repository's branches, so it is never removed")]
+    NotLinked { path: Utf8PathBuf },
+    #[error("{path} is no worktree of this workspace")]
+    NotListed { path: Utf8PathBuf },
+    #[error("{path} holds another worktree, {inner}")]
+    HoldsWorktree {
+        path: Utf8PathBuf,
+        inner: Utf8PathBuf,
+    },
+    #[error("work would be lost:{}", indented(losses))]
+    WouldLose { losses: Vec<Loss> },
+    #[error("{path} has no remote to fetch from")]
+    NoRemote { path: Utf8PathBuf },
+    #[error("the remote `{remote}` of {path} names no default branch")]
+    NoDefaultBranch { path: Utf8PathBuf, remote: String },
+    #[error(
+        "truncating {path} would cut these off from their base:{}",
+        indented(branches)
+    )]
+    WouldCut {
+        path: Utf8PathBuf,
+        branches: Vec<String>,
+    },
+    #[error("{path} is in the middle of a {operation}")]
+    InProgress {
+        path: Utf8PathBuf,
+        operation: &'static str,
+    },
+    #[error("interrupted")]
+    Interrupted,
     #[error("cannot start git: {cause}")]
     NoGit { cause: std::io::Error },
     #[error("`git {command}` failed in {dir}{}", indented(stderr.lines()))]

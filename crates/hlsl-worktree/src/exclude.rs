@@ -76,7 +76,7 @@ fn literal(top: &Utf8Path, path: &Utf8Path) -> Option<String> {
     (!pattern.is_empty()).then_some(pattern)
 }
 
-fn add_patterns(common_dir: &Utf8Path, patterns: &[impl AsRef<str>]) -> Result<()> {
+pub(crate) fn add_patterns(common_dir: &Utf8Path, patterns: &[impl AsRef<str>]) -> Result<()> {
     let path = common_dir.join("info/exclude");
     if absent_lines(&std::fs::read(&path).unwrap_or_default(), patterns).is_empty() {
         return Ok(());

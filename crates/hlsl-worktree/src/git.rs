@@ -29,9 +29,18 @@ impl<'a> Git<'a> {
 
     /// What git prints, less the last newline.
     pub fn read<S: AsRef<str>>(self, args: impl IntoIterator<Item = S>) -> Result<String> {
+        self.read_from(args, Stdio::null())
+    }
+
+    /// As [`Self::read`], for a git that reads its standard input.
+    pub fn read_from<S: AsRef<str>>(
+        self,
+        args: impl IntoIterator<Item = S>,
+        input: impl Into<Stdio>,
+    ) -> Result<String> {
         let args: Vec<S> = args.into_iter().collect();
         let args: Vec<&str> = args.iter().map(AsRef::as_ref).collect();
-        let output = self.command().args(&args).output();
+        let output = self.command().args(&args).stdin(input).output();
         let output = output.map_err(|cause| Error::NoGit { cause })?;
         if !output.status.success() {
             return Err(self.failure(&args, &output.stderr));
@@ -40,7 +49,66 @@ impl<'a> Git<'a> {
         Ok(text.strip_suffix('\n').unwrap_or(&text).into())
     }
 
-    fn failure(self, args: &[&str], stderr: &[u8]) -> Error {
+    /// The answer to a question that git says "no" to by failing.
+    pub fn ask<S: AsRef<str>>(self, args: impl IntoIterator<Item = S>) -> Result<Option<String>> {
+        match self.read(args) {
+            Err(Error::Git { .. }) => Ok(None),
+            answer => answer.map(Some),
+        }
+    }
+
+    /// The commit that a revision names, if it names one.
+    pub fn commit(self, revision: &str) -> Result<Option<String>> {
+        let commit = format!("{revision}^{{commit}}");
+        self.ask([
+            "rev-parse",
+            "--quiet",
+            "--verify",
+            "--end-of-options",
+            &commit,
+        ])
+    }
+
+    pub fn config(self, key: &str) -> Result<Option<String>> {
+        self.ask(["config", "--get", key])
+    }
+
+    pub fn is_ancestor(self, older: &str, newer: &str) -> Result<bool> {
+        let answer = self.ask(["merge-base", "--is-ancestor", older, newer])?;
+        Ok(answer.is_some())
+    }
+
+    /// The commit that the index records for a submodule.
+    pub fn gitlink(self, path: &Utf8Path) -> Result<Option<String>> {
+        let entry = self.read([
+            "--literal-pathspecs",
+            "ls-files",
+            "-sz",
+            "--",
+            path.as_str(),
+        ])?;
+        let commit = entry
+            .strip_prefix("160000 ")
+            .and_then(|rest| rest.split(' ').next());
+        Ok(commit.map(Into::into))
+    }
+
+    /// The setting that makes a checkout parallel, unless the user chose.
+    pub fn checkout_workers(self) -> Result<String> {
+        // They mostly wait for the disk, so a small machine gains from more than its cores.
+        let cores = std::thread::available_parallelism().map_or(1, usize::from);
+        let workers = self
+            .config("checkout.workers")?
+            .unwrap_or(cores.clamp(4, 16).to_string());
+        Ok(format!("checkout.workers={workers}"))
+    }
+
+    pub fn failure(self, args: &[&str], stderr: &[u8]) -> Error {
+        // Settings say nothing of what was tried.
+        let mut args = args;
+        while let ["-c", _, rest @ ..] = args {
+            args = rest;
+        }
         Error::Git {
             command: args.join(" "),
             dir: self.dir.into(),

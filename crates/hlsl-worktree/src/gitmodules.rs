@@ -6,8 +6,17 @@ use crate::links;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Module {
+    pub name: String,
     /// Relative to the checkout.
     pub path: Utf8PathBuf,
+    pub url: Option<String>,
+}
+
+impl Module {
+    /// The full name of one of its settings.
+    pub fn key(&self, setting: &str) -> String {
+        format!("submodule.{}.{setting}", self.name)
+    }
 }
 
 /// The submodules that `checkout` declares, whether or not its tree has them.
@@ -20,7 +29,9 @@ pub(crate) fn read(checkout: &Utf8Path) -> Vec<Module> {
         .filter_map(|section| {
             let name = section.header().subsection_name()?.to_string();
             let path = Utf8PathBuf::from(section.value("path")?.to_string());
-            (stays_inside(name.as_ref()) && stays_inside(&path)).then_some(Module { path })
+            let url = section.value("url").map(|url| url.to_string());
+            let is_safe = stays_inside(name.as_ref()) && stays_inside(&path);
+            is_safe.then_some(Module { name, path, url })
         })
         .collect()
 }

@@ -2,6 +2,7 @@
 
 mod bisect;
 mod breakage;
+mod change;
 mod discover;
 mod error;
 mod exclude;
@@ -20,6 +21,9 @@ mod worktree;
 
 pub use bisect::{CommitRange, Scratch, Snapshot};
 pub use breakage::Breakage;
+pub use change::{
+    Effect, History, Loss, Observer, Outcome, Plan, RemoveOptions, SetupOptions, Step, Turn, Work,
+};
 pub use error::{Error, Result};
 pub use kind::Kind;
 pub use sparse::fetch_tag_files;

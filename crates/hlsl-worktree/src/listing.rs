@@ -125,7 +125,10 @@ impl Listing<'_> {
             // In a copied workspace, this is the original's worktree.
             None if record.path.join(".git").exists() => return,
             None if record.path.iter().any(|part| part == STATE_DIR) => return,
-            None if record.path.exists() => (record.path, Breakage::Relocated),
+            // Only its `.git` file is gone.
+            None if record.path.starts_with(self.root) && record.kind.is_at(&record.path) => {
+                (record.path, Breakage::Relocated)
+            }
             None => (record.path, Breakage::Deleted),
         };
         let links = Links {

@@ -50,6 +50,11 @@ impl Worktree {
         Ok(paths.map(Into::into).collect())
     }
 
+    /// The git operation that has stopped half-way here, if any.
+    pub(crate) fn operation_in_progress(&self) -> Option<&'static str> {
+        operation_in(&self.git_dir)
+    }
+
     /// Whether git tracks anything at or under `dir`, which is absolute or
     /// relative to the worktree. Nested submodules count.
     pub fn has_tracked_files(&self, dir: &Utf8Path, env: &Environment) -> Result<bool> {
@@ -65,4 +70,15 @@ impl Worktree {
         let files = Git::new(top.unwrap_or(&self.path), env).read(list)?;
         Ok(!files.is_empty())
     }
+}
+
+pub(crate) fn operation_in(git_dir: &Utf8Path) -> Option<&'static str> {
+    let marks = [
+        ("rebase-merge", "rebase"),
+        ("rebase-apply", "rebase"),
+        ("MERGE_HEAD", "merge"),
+        ("sequencer", "cherry-pick"),
+    ];
+    let mark = marks.iter().find(|(file, _)| git_dir.join(file).exists());
+    mark.map(|(_, operation)| *operation)
 }

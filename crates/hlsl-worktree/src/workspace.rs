@@ -40,15 +40,18 @@ impl Workspace {
         if !root.is_dir() {
             return Err(Error::NoWorkspace { start: root.into() });
         }
-        let root = canonicalize(root)?;
+        Ok(Self::list(canonicalize(root)?, env))
+    }
+
+    pub(crate) fn list(root: Utf8PathBuf, env: &Environment) -> Self {
         let worktrees = listing::list(&root, env);
         let paths = worktrees.iter().map(|worktree| worktree.path.clone());
-        Ok(Self(Arc::new(Listed {
+        Self(Arc::new(Listed {
             by_path: paths.zip(0..).collect(),
             root,
             env: env.clone(),
             worktrees,
-        })))
+        }))
     }
 
     /// Its directory, with no symlinks.
@@ -92,6 +95,12 @@ impl Workspace {
     pub fn root_checkout(&self, kind: Kind) -> Option<&Worktree> {
         let first = self.worktrees_of(kind).first();
         first.filter(|worktree| worktree.is_root)
+    }
+
+    /// A root checkout that is there and may be changed.
+    pub(crate) fn sound_root(&self, kind: Kind) -> Result<&Worktree> {
+        let checkout = self.root_checkout(kind).ok_or(Error::NoCheckout { kind })?;
+        checkout.require_sound().map(|()| checkout)
     }
 
     /// The listed worktree whose top is `path`.

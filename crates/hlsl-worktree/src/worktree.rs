@@ -89,6 +89,10 @@ impl Worktree {
         &self.common_dir
     }
 
+    pub(crate) fn is_linked(&self) -> bool {
+        self.git_dir != self.common_dir
+    }
+
     /// Refuses a broken worktree, in which git may act on another checkout.
     pub(crate) fn require_sound(&self) -> Result<()> {
         self.breakage.clone().map_or(Ok(()), |breakage| {

@@ -1,0 +1,106 @@
+//! The files of a worktree that no commit holds, its submodules' included.
+
+use camino::{Utf8Path, Utf8PathBuf};
+use hlsl_fs::Environment;
+
+use crate::Result;
+use crate::git::Git;
+use crate::links::Links;
+use crate::submodules::is_filled;
+
+/// Absolute paths, less what a build or a tool made.
+#[derive(Default)]
+pub(crate) struct LooseFiles {
+    pub edits: Vec<Utf8PathBuf>,
+    pub untracked: Vec<Utf8PathBuf>,
+    pub ignored: Vec<Utf8PathBuf>,
+    /// The git directories of the submodules that were met.
+    pub submodules: Vec<Utf8PathBuf>,
+}
+
+impl LooseFiles {
+    pub fn gather(&mut self, checkout: &Utf8Path, env: &Environment) -> Result<()> {
+        let git = Git::new(checkout, env);
+        // Spelt out, since the user's settings can hide each of these.
+        let status = ["status", "--porcelain", "-z", "--no-renames"];
+        let all = [
+            "-unormal",
+            "--ignored=matching",
+            "--ignore-submodules=dirty",
+        ];
+        for entry in git.read([&status[..], &all].concat())?.split('\0') {
+            let Some((code, name)) = entry.split_at_checked(3) else {
+                continue;
+            };
+            let path = checkout.join(name.trim_end_matches('/'));
+            match code {
+                "?? " | "!! " if is_product(&path) => {}
+                "!! " if ["build/", "build-dist/"].contains(&name) => {}
+                "?? " => self.untracked.push(path),
+                "!! " => self.ignored.push(path),
+                _ => self.edits.push(path),
+            }
+        }
+        let mut submodules = Vec::new();
+        for entry in git.read(["ls-files", "-svz"])?.split('\0') {
+            let Some((fields, name)) = entry.split_once('\t') else {
+                continue;
+            };
+            if fields.contains(" 160000 ") {
+                submodules.push(checkout.join(name));
+            // `status` skips files marked skip-worktree or assume-unchanged.
+            } else if !fields.starts_with('H')
+                && checkout.join(name).is_file()
+                && !fields.contains(&git.read(["hash-object", "--", name])?)
+            {
+                self.edits.push(checkout.join(name));
+            }
+        }
+        for place in submodules {
+            if is_filled(&place) {
+                self.submodules
+                    .extend(Links::of(&place).map(|links| links.git_dir));
+                self.gather(&place, env)?;
+            // Nor does it look into a submodule's place that has no repository.
+            } else if place.exists() && !is_product(&place) {
+                self.untracked.push(place);
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Files and directories that tools make again when they are gone.
+const REGENERATED: [&str; 6] = [
+    "__pycache__",
+    ".codegraph",
+    ".hd-fill",
+    ".lit_test_times.txt",
+    ".DS_Store",
+    "Thumbs.db",
+];
+
+/// Whether deleting the untracked or ignored `path` loses nobody's work.
+fn is_product(path: &Utf8Path) -> bool {
+    let name = path.file_name().unwrap_or_default();
+    if REGENERATED.contains(&name) || name.starts_with(".hd-t") || name.ends_with(".pyc") {
+        return true;
+    }
+    if path.is_symlink() {
+        return name == "compile_commands.json";
+    }
+    let Ok(mut entries) = path.read_dir_utf8() else {
+        return false;
+    };
+    let is_cache = path.ends_with(".cache/clangd") || path.join("CACHEDIR.TAG").is_file();
+    let is_made = is_cache || is_build_tree(path);
+    let mut holds_only_products =
+        || entries.all(|entry| entry.is_ok_and(|it| is_product(it.path())));
+    !path.join(".git").exists() && (is_made || holds_only_products())
+}
+
+/// A project that was configured in its source directory is still sources.
+fn is_build_tree(dir: &Utf8Path) -> bool {
+    let has = |name| dir.join(name).exists();
+    (has("CMakeCache.txt") || has("CMakeFiles")) && !has("CMakeLists.txt")
+}

@@ -1,0 +1,85 @@
+//! The remote that a checkout follows, and fetching from it.
+
+use std::collections::HashMap;
+
+use camino::Utf8Path;
+
+use super::session::Session;
+use crate::git::Git;
+use crate::links::Links;
+use crate::{Error, Result};
+
+/// `origin`, else the first remote.
+pub(crate) fn name(git: Git) -> Result<Option<String>> {
+    let remotes = git.read(["remote"])?;
+    let origin = remotes.lines().find(|remote| *remote == "origin");
+    Ok(origin.or(remotes.lines().next()).map(Into::into))
+}
+
+/// As [`name`], for a checkout that must have one.
+pub(crate) fn required(checkout: &Utf8Path, env: &hlsl_fs::Environment) -> Result<String> {
+    let path = checkout.into();
+    name(Git::new(checkout, env))?.ok_or(Error::NoRemote { path })
+}
+
+/// What a remote has now.
+pub(crate) struct Remote {
+    pub name: String,
+    pub default_branch: String,
+    /// Object ids, by the full name of each ref that was asked for.
+    pub refs: HashMap<String, String>,
+}
+
+impl Remote {
+    /// Asks the remote for its default branch and the refs that `patterns` fit.
+    pub fn ask(checkout: &Utf8Path, patterns: &[&str], env: &hlsl_fs::Environment) -> Result<Self> {
+        let name = required(checkout, env)?;
+        let list = ["ls-remote", "--symref", "--", &name, "HEAD"];
+        let listing = Git::new(checkout, env).read(list.iter().chain(patterns))?;
+        let (mut default_branch, mut refs) = (None, HashMap::new());
+        for (value, reference) in listing.lines().filter_map(|line| line.split_once('\t')) {
+            match value.strip_prefix("ref: refs/heads/") {
+                Some(branch) if reference == "HEAD" => default_branch = Some(branch.into()),
+                _ => drop(refs.insert(reference.into(), value.into())),
+            }
+        }
+        let Some(default_branch) = default_branch else {
+            let (path, remote) = (checkout.into(), name);
+            return Err(Error::NoDefaultBranch { path, remote });
+        };
+        Ok(Self {
+            name,
+            default_branch,
+            refs,
+        })
+    }
+
+    /// The remote-tracking ref of the default branch.
+    pub fn tracking_ref(&self) -> String {
+        format!("refs/remotes/{}/{}", self.name, self.default_branch)
+    }
+}
+
+/// The refspec that tracks one branch of a remote, or all of them with `*`.
+pub(crate) fn refspec(remote: &str, branch: &str) -> String {
+    format!("+refs/heads/{branch}:refs/remotes/{remote}/{branch}")
+}
+
+/// Runs a `git fetch`. One that is killed keeps `shallow.lock` for good, so a
+/// mark tells the next one that this lock is ours to remove.
+pub(crate) fn fetch(session: &Session, checkout: &Utf8Path, args: &[&str]) -> Result<()> {
+    let Some(Links { common_dir, .. }) = Links::of(checkout) else {
+        return session.transfer(checkout, args);
+    };
+    let (mark, lock) = (
+        common_dir.join("hd-fetching"),
+        common_dir.join("shallow.lock"),
+    );
+    if mark.exists() && lock.exists() {
+        fs_err::remove_file(lock)?;
+    }
+    fs_err::write(&mark, "")?;
+    let fetched = session.transfer(checkout, args);
+    fs_err::remove_file(mark)?;
+    fetched
+}

@@ -1,0 +1,82 @@
+//! The library against real git repositories.
+
+mod history;
+mod listing;
+mod new;
+mod remove;
+mod setup;
+mod specs;
+mod submodules;
+mod update;
+
+use std::cell::RefCell;
+
+use camino::{Utf8Path, Utf8PathBuf};
+use hd_testkit::Sample;
+use hlsl_worktree::{Effect, Kind, Observer, Outcome, Plan, Result, Workspace, Worktree};
+
+const NESTED: &str = "external/SPIRV-Headers";
+
+#[derive(Default)]
+struct Outcomes(RefCell<Vec<Outcome>>);
+
+impl Observer for Outcomes {
+    fn outcome(&self, outcome: &Outcome) {
+        self.0.borrow_mut().push(outcome.clone());
+    }
+}
+
+fn open(sample: &Sample) -> Workspace {
+    Workspace::open(sample.root(), sample.env()).unwrap()
+}
+
+fn at(sample: &Sample, path: &Utf8Path) -> Worktree {
+    open(sample).at(path).unwrap().clone()
+}
+
+fn names(workspace: &Workspace, kind: Kind) -> Vec<&str> {
+    let worktrees = workspace.worktrees_of(kind).iter();
+    worktrees.map(Worktree::name).collect()
+}
+
+/// Plans a change in a turn, and runs it.
+fn apply(
+    workspace: &Workspace,
+    plan: impl FnOnce(&Workspace) -> Result<Plan>,
+) -> Result<Vec<Outcome>> {
+    let outcomes = Outcomes::default();
+    let turn = workspace.take_turn("a test", &outcomes)?;
+    turn.run(plan(turn.workspace())?)?;
+    drop(turn);
+    Ok(outcomes.0.into_inner())
+}
+
+fn reason_left(outcomes: &[Outcome], path: &Utf8Path) -> String {
+    match outcomes.iter().find(|outcome| outcome.path == path) {
+        Some(Outcome {
+            effect: Effect::Unchanged { reason },
+            ..
+        }) => reason.clone(),
+        other => panic!("{path} was not left alone: {other:?}"),
+    }
+}
+
+fn head(sample: &Sample, checkout: &Utf8Path) -> String {
+    sample.git(checkout, ["rev-parse", "HEAD"])
+}
+
+fn depth(sample: &Sample, checkout: &Utf8Path) -> usize {
+    sample.git(checkout, ["rev-list", "HEAD"]).lines().count()
+}
+
+fn nested_upstream(sample: &Sample) -> Utf8PathBuf {
+    sample.dir().join("upstream/SPIRV-Headers")
+}
+
+/// Makes every URL unreachable, until it is called again.
+fn toggle_network(sample: &Sample) {
+    let [up, away] = ["upstream", "away"].map(|name| sample.dir().join(name));
+    fs_err::rename(&up, &away)
+        .or_else(|_| fs_err::rename(&away, &up))
+        .unwrap();
+}
