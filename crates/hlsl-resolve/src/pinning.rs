@@ -4,7 +4,7 @@ use hlsl_worktree::{Kind, Worktree};
 
 use crate::dependency::PREBUILT_WORDS;
 use crate::resolver::{Named, Rank};
-use crate::{Key, Mode, Pin, PinChange, Pins, Provider, Resolver, Result};
+use crate::{Error, Key, Mode, Pin, PinChange, Pins, Provider, Resolver, Result, Source};
 
 impl Resolver<'_> {
     /// The changes that would pin the flags on `target`. A flag that is pinned
@@ -16,6 +16,27 @@ impl Resolver<'_> {
     /// As [`Self::pin_flags`], for the environment's variables too.
     pub fn pin_flags_and_variables(&self, target: &Worktree) -> Result<Vec<PinChange>> {
         self.pin_from(target, Rank::Env)
+    }
+
+    /// Why each of a worktree's pins that no longer resolves does not.
+    pub fn broken_pins(&self, worktree: &Worktree, pins: &Pins) -> Vec<(Key, Error)> {
+        let problem = |(key, pin): (Key, &Pin)| {
+            let named = Named {
+                key,
+                pin: pin.clone(),
+                rank: Rank::Pin,
+                owner: worktree.path().into(),
+            };
+            let error = match key.kind() {
+                Some(kind) => self.look_up(kind, &named).err(),
+                None => key
+                    .check(&pin.to_string(), Source::Pin)
+                    .err()
+                    .map(|cause| named.unresolved(cause)),
+            };
+            Some((key, error?))
+        };
+        pins.iter().filter_map(problem).collect()
     }
 
     fn pin_from(&self, target: &Worktree, lowest: Rank) -> Result<Vec<PinChange>> {

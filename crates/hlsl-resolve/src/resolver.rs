@@ -115,8 +115,8 @@ impl<'a> Resolver<'a> {
         if let Some(spec) = spec.or(variable.as_ref()) {
             return Ok(self.workspace.find_any(spec, self.cwd)?);
         }
-        let here = self.workspace.containing(self.cwd);
-        sound(here.ok_or_else(|| Error::NoTarget {
+        let here = self.workspace.checkout_holding(self.cwd);
+        sound(&here.ok_or_else(|| Error::NoTarget {
             dir: self.cwd.into(),
         })?)
     }

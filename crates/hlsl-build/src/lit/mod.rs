@@ -2,6 +2,7 @@
 
 mod command;
 mod selection;
+mod selector;
 mod suite;
 
 pub use command::Options;

@@ -1,10 +1,8 @@
 use camino::{Utf8Path, Utf8PathBuf};
-use fancy_regex::{Regex, RegexBuilder};
 
 use crate::lit::Suite;
-use crate::{Error, Result};
-
-const SEPARATOR: &str = " :: ";
+use crate::lit::selector::{Places, SEPARATOR, Selector, What, join_pasted_names, relative_name};
+use crate::{Error, Result, Tree};
 
 /// The part of the offload suites that some selectors name: their union.
 #[derive(Clone, Debug)]
@@ -13,55 +11,49 @@ pub struct Selection {
     selectors: Vec<Selector>,
 }
 
-#[derive(Clone, Debug)]
-struct Selector {
-    typed: String,
-    /// The suite in a pasted name, or in a path into the build tree.
-    suite: Option<String>,
-    what: What,
-}
-
-#[derive(Clone, Debug)]
-enum What {
-    /// A file or directory, relative to the suite.
-    Path(String),
-    /// As lit's `--filter` takes it.
-    Pattern(Regex),
-}
-
 impl Selection {
     /// Reads selectors for the tests of the offload `checkout`. Each is a file
-    /// or directory (relative to the suite, the checkout or `cwd`), a name
+    /// or directory (relative to the suite, the checkout or `cwd`, or in
+    /// `tree`), a name
     /// pasted from lit's output, or else a pattern. None selects everything.
-    pub fn new(words: &[String], checkout: &Utf8Path, cwd: &Utf8Path) -> Result<Self> {
-        let tests_dir = checkout.join("test");
-        let mut bases = vec![tests_dir.as_path(), checkout, cwd];
-        if cwd.starts_with(&tests_dir) {
-            bases.rotate_right(1);
-        }
+    pub fn new(words: &[String], checkout: &Utf8Path, tree: &Tree, cwd: &Utf8Path) -> Result<Self> {
+        let places = Places {
+            checkout,
+            cwd,
+            tests_dir: checkout.join("test"),
+            suites_dir: tree.suites_dir(),
+        };
         let selectors = join_pasted_names(words)
             .into_iter()
-            .map(|typed| Selector::read(typed, &tests_dir, &bases));
+            .map(|typed| Selector::read(typed, &places));
         Ok(Self {
             selectors: selectors.collect::<Result<_>>()?,
-            tests_dir,
+            tests_dir: places.tests_dir,
         })
     }
 
-    /// Whether `word`, standing where a suite might, is rather a selector.
-    pub fn begins_with_selector(words: &[String], checkout: &Utf8Path, cwd: &Utf8Path) -> bool {
-        let is_name = |word: &str| {
-            word.chars()
-                .all(|c| c.is_ascii_alphanumeric() || "-_".contains(c))
+    /// Whether the first word could as well name a suite: it is no path or
+    /// pasted name, and has nothing of a pattern about it.
+    pub fn may_begin_with_suite(&self) -> bool {
+        self.selectors.first().is_some_and(|first| {
+            let is_name = first
+                .typed
+                .chars()
+                .all(|c| c.is_ascii_alphanumeric() || "-_".contains(c));
+            Suite::usual_names().contains(&first.typed.as_str())
+                || (is_name && matches!(first.what, What::Pattern(_)))
+        })
+    }
+
+    /// Refuses a selector that is only a pattern, where paths are wanted.
+    pub fn require_paths(&self) -> Result<()> {
+        let is_pattern = |selector: &&Selector| {
+            selector.suite.is_none() && matches!(selector.what, What::Pattern(_))
         };
-        let first = Self::new(words, checkout, cwd)
-            .ok()
-            .and_then(|all| all.selectors.into_iter().next());
-        match (words.first(), first) {
-            (Some(word), _) if Suite::usual_names().contains(&word.as_str()) => false,
-            (_, Some(first)) => matches!(first.what, What::Path(_)) || !is_name(&first.typed),
-            (word, None) => word.is_some_and(|word| !is_name(word)),
-        }
+        self.selectors
+            .iter()
+            .find(is_pattern)
+            .map_or(Ok(()), |selector| Err(self.no_such_test(selector)))
     }
 
     /// Whether this is everything.
@@ -211,104 +203,4 @@ impl Selection {
             near,
         }
     }
-}
-
-impl Selector {
-    fn read(typed: String, tests_dir: &Utf8Path, bases: &[&Utf8Path]) -> Result<Self> {
-        let pasted = pasted_name(&typed);
-        let (text, bases) = pasted.as_ref().map_or((&*typed, bases), |(_, name)| {
-            (name, std::slice::from_ref(&tests_dir))
-        });
-        let mut found = bases
-            .iter()
-            .map(|base| hlsl_fs::resolve_path(&base.join(text)))
-            .filter(|path| path.exists());
-        let what = match found.find_map(|path| relative_name(&path, tests_dir)) {
-            Some(path) if !text.is_empty() => What::Path(path),
-            _ => {
-                let pattern = match &pasted {
-                    Some((_, name)) => format!("{SEPARATOR}{}$", fancy_regex::escape(name)),
-                    None if typed.is_empty() => {
-                        return Err(Error::NoSuchTest {
-                            selector: typed,
-                            near: Vec::new(),
-                        });
-                    }
-                    None => typed.clone(),
-                };
-                What::Pattern(
-                    RegexBuilder::new(&pattern)
-                        .case_insensitive(true)
-                        .build()
-                        .map_err(|cause| Error::BadPattern {
-                            selector: typed.clone(),
-                            cause: cause.to_string(),
-                        })?,
-                )
-            }
-        };
-        Ok(Self {
-            suite: pasted.map(|(suite, _)| suite),
-            what,
-            typed,
-        })
-    }
-
-    /// The selector as a pattern for lit's `Suite :: name`.
-    fn pattern(&self) -> String {
-        let suite = self
-            .suite
-            .as_deref()
-            .map(|name| format!("^OffloadTest-{}", fancy_regex::escape(name)));
-        let rest = match &self.what {
-            What::Path(path) if path.is_empty() => SEPARATOR.into(),
-            What::Path(path) => format!("{SEPARATOR}{}(?:/|$)", fancy_regex::escape(path)),
-            What::Pattern(regex) => regex.as_str().into(),
-        };
-        suite.unwrap_or_default() + &rest
-    }
-
-    fn matches(&self, full_name: &str) -> bool {
-        let (suite, name) = full_name.split_once(SEPARATOR).unwrap_or(("", full_name));
-        let suite_fits =
-            |wanted: &String| suite.eq_ignore_ascii_case(&format!("OffloadTest-{wanted}"));
-        self.suite.as_ref().is_none_or(suite_fits)
-            && match &self.what {
-                What::Path(path) => Utf8Path::new(name).starts_with(path),
-                What::Pattern(regex) => regex.is_match(full_name).unwrap_or(false),
-            }
-    }
-}
-
-fn relative_name(path: &Utf8Path, tests_dir: &Utf8Path) -> Option<String> {
-    Some(
-        path.strip_prefix(tests_dir)
-            .ok()?
-            .iter()
-            .collect::<Vec<_>>()
-            .join("/"),
-    )
-}
-
-/// The suite and test in a line such as `FAIL: OffloadTest-vk :: a.test (1 of 2)`.
-fn pasted_name(line: &str) -> Option<(String, String)> {
-    let (before, after) = line.trim().split_once(SEPARATOR)?;
-    let suite = before.rsplit(' ').next()?.strip_prefix("OffloadTest-")?;
-    let name = after
-        .rsplit_once(" (")
-        .filter(|(_, count)| count.contains(" of "))
-        .map_or(after, |(name, _)| name);
-    Some((suite.to_lowercase(), name.into()))
-}
-
-/// A name pasted with no quotes arrives as three words.
-fn join_pasted_names(words: &[String]) -> Vec<String> {
-    let mut joined: Vec<String> = Vec::new();
-    for word in words {
-        match joined.last_mut() {
-            Some(last) if word == "::" || last.ends_with(" ::") => *last = format!("{last} {word}"),
-            _ => joined.push(word.clone()),
-        }
-    }
-    joined
 }

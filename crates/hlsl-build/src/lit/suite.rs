@@ -35,15 +35,7 @@ impl Suite {
 
     /// The suite as it would be in a tree that is not configured yet.
     pub fn expected(tree: &Tree, name: &str) -> Self {
-        let integrated = tree.checkout().join("llvm/CMakeLists.txt").exists();
-        Self::under(
-            &tree.dir().join(if integrated {
-                "tools/OffloadTest/test"
-            } else {
-                "test"
-            }),
-            name,
-        )
+        Self::under(&tree.suites_dir(), name)
     }
 
     fn under(test_dir: &Utf8Path, name: &str) -> Self {
@@ -89,6 +81,16 @@ impl Suite {
 }
 
 impl Tree {
+    /// Where upstream puts the suites' directories.
+    pub(crate) fn suites_dir(&self) -> Utf8PathBuf {
+        let integrated = self.checkout().join("llvm/CMakeLists.txt").exists();
+        self.dir().join(if integrated {
+            "tools/OffloadTest/test"
+        } else {
+            "test"
+        })
+    }
+
     /// The offload suites that the tree has now: each `check-hlsl-*` target
     /// that has a suite directory. Neither alone will do, since subdirectories
     /// have targets too, and the directory of a dropped suite stays behind.
@@ -109,7 +111,8 @@ impl Tree {
     }
 
     /// The target that builds the tools of the lit suite in which a source
-    /// `path` lies, such as `clang-test-depends`.
+    /// `path` lies, such as `clang-test-depends`. For a tree that is not
+    /// configured yet, this is the usual name.
     pub fn tools_target(&self, path: &Utf8Path) -> Result<String> {
         let outside = || Error::NotInLitSuite { path: path.into() };
         let relative = path.strip_prefix(self.checkout()).map_err(|_| outside())?;
@@ -119,10 +122,13 @@ impl Tree {
         }
         // DXC keeps LLVM's own tests at its top.
         let project = project.last().unwrap_or(&"llvm");
-        let targets = self.targets()?;
-        let has = |wanted: &str| targets.iter().any(|(name, _)| name == wanted);
         let stem = project.strip_suffix("-extra").unwrap_or(project);
         let wanted = format!("{stem}-test-depends");
+        let targets = match self.targets() {
+            Err(Error::NotConfigured { .. }) => return Ok(wanted),
+            targets => targets?,
+        };
+        let has = |wanted: &str| targets.iter().any(|(name, _)| name == wanted);
         match has(&wanted) {
             true => Ok(wanted),
             false if has(&format!("check-{stem}")) => Ok("all".into()),

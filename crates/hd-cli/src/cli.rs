@@ -1,0 +1,98 @@
+//! The command line, and which function each command is.
+
+use clap::{Parser, Subcommand};
+
+use crate::commands::{
+    build, cache, clean, codegraph, info, link, ls, reproduce, runs, shell, test, vulkan, workspace,
+};
+use crate::{Context, Outcome};
+
+const AFTER_HELP: &str = "\
+A SPEC names a worktree: a path, a directory name, its suffix, or a branch.
+Start with `hd ls` and `hd info`; then `hd test clang-vk`.
+
+Exit status: 0 success; 1 a build, test or check failed, or no test ran;
+2 the request was refused; 128+N signal N.";
+
+/// Configure, build and test LLVM, DXC and the HLSL offload test suite
+/// against each other, across git worktrees
+#[derive(Parser)]
+#[command(name = "hd", version, max_term_width = 100, after_help = AFTER_HELP)]
+pub struct Cli {
+    /// Print one JSON document on stdout, and all else on stderr
+    #[arg(long, global = true, display_order = 900)]
+    pub json: bool,
+    #[command(subcommand)]
+    pub command: Command,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// List every worktree, with its branch, build and pins
+    Ls(ls::Args),
+    /// Show what this worktree builds against, and why
+    Info(info::Args),
+    /// Pin choices for this worktree, without configuring
+    Link(link::LinkArgs),
+    /// Forget pins: those named, or all
+    Unlink(link::UnlinkArgs),
+    /// Run CMake from the template
+    Configure(build::ConfigureArgs),
+    /// Configure if need be, then build
+    Build(build::BuildArgs),
+    /// Build and install the LLVM distribution
+    Dist(build::DistArgs),
+    /// Bring everything up to date, then run offload tests
+    Test(test::TestArgs),
+    /// Run any lit tests of this checkout, by their paths
+    Lit(test::LitArgs),
+    /// Remove the build tree
+    Clean(clean::Args),
+    #[command(flatten)]
+    Runs(runs::Command),
+    #[command(flatten)]
+    Reproduce(reproduce::Command),
+    #[command(flatten)]
+    Workspace(workspace::Command),
+    #[command(flatten)]
+    Vulkan(vulkan::Command),
+    #[command(flatten)]
+    Cache(cache::Command),
+    #[command(flatten)]
+    Codegraph(codegraph::Command),
+    #[command(flatten)]
+    Shell(shell::Command),
+}
+
+impl Command {
+    pub fn run(self, ctx: &Context) -> Outcome {
+        match self {
+            Self::Ls(args) => ls::run(ctx, &args),
+            Self::Info(args) => info::run(ctx, &args),
+            Self::Link(args) => link::link(ctx, &args),
+            Self::Unlink(args) => link::unlink(ctx, &args),
+            Self::Configure(args) => build::configure(ctx, &args),
+            Self::Build(args) => build::build(ctx, &args),
+            Self::Dist(args) => build::dist(ctx, &args),
+            Self::Test(args) => test::test(ctx, &args),
+            Self::Lit(args) => test::lit(ctx, &args),
+            Self::Clean(args) => clean::run(ctx, &args),
+            Self::Runs(command) => command.run(ctx),
+            Self::Reproduce(command) => command.run(ctx),
+            Self::Workspace(command) => command.run(ctx),
+            Self::Vulkan(command) => command.run(ctx),
+            Self::Cache(command) => command.run(ctx),
+            Self::Codegraph(command) => command.run(ctx),
+            Self::Shell(command) => command.run(ctx),
+        }
+    }
+
+    /// Whether a signal must be passed on. The others simply die of it.
+    pub fn stops_children(&self) -> bool {
+        match self {
+            Self::Ls(_) | Self::Info(_) => false,
+            Self::Vulkan(command) => !command.is_probe(),
+            _ => true,
+        }
+    }
+}

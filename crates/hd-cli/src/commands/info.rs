@@ -1,0 +1,337 @@
+//! `hd info`.
+
+use std::collections::BTreeMap;
+
+use camino::{Utf8Path, Utf8PathBuf};
+use hlsl_build::{Staleness, State};
+use hlsl_resolve::{Error, Key, Mode, Provider, Resolver, Source, Sourced};
+use hlsl_worktree::{Kind, Worktree};
+use serde::Serialize;
+
+use crate::args::{Choose, ProfileName};
+use crate::commands::ls::{Entry, one_line};
+use crate::output::{BAD, BOLD, DIM, GOOD, WARN, columns, paragraph, shell_line};
+use crate::pipeline::system_llvm::SystemLlvm;
+use crate::pipeline::{Llvm, Project};
+use crate::{Context, Failure, Outcome};
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    choose: Choose,
+    #[command(flatten)]
+    profile: ProfileName,
+}
+
+#[derive(Serialize)]
+struct Info<'a> {
+    workspace: &'a Utf8Path,
+    worktree: Entry<'a>,
+    dependencies: BTreeMap<Kind, Dependency>,
+    #[serde(flatten)]
+    build: Build,
+    problems: Vec<String>,
+}
+
+#[derive(Serialize)]
+struct Dependency {
+    path: Option<Utf8PathBuf>,
+    source: Option<Source>,
+    /// For DXC, the directory that holds the compiler.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    bin_dir: Option<Utf8PathBuf>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    broken: Option<String>,
+}
+
+#[derive(Default, Serialize)]
+struct Build {
+    mode: Option<Mode>,
+    build_dir: Option<Utf8PathBuf>,
+    build_type: Option<String>,
+    dist_prefix: Option<Utf8PathBuf>,
+    /// Where the four values above came from.
+    sources: BTreeMap<Key, Source>,
+    cmake_args: Vec<String>,
+    /// Whether the tree is configured with all this, and if not, why not.
+    tree_agrees: bool,
+    stale_because: Option<String>,
+    notes: Vec<String>,
+}
+
+pub fn run(ctx: &Context, args: &Args) -> Outcome {
+    let workspace = ctx.workspace()?;
+    let (resolver, target) = args.choose.resolve(ctx)?;
+    let mut info = Info {
+        workspace: workspace.root(),
+        worktree: Entry::new(workspace, &resolver, &target, true),
+        dependencies: BTreeMap::new(),
+        build: Build::default(),
+        problems: Vec::new(),
+    };
+    for &kind in kinds(target.kind()) {
+        info.add_dependency(ctx, &resolver, &target, kind);
+    }
+    if target.kind() != Kind::Golden {
+        match Project::to_build(ctx, &resolver, &target, args.profile.profile.as_deref()) {
+            Ok(project) => info.add_project(ctx, &resolver, &project)?,
+            Err(failure) if ["setting", "profile"].contains(&failure.kind) => return Err(failure),
+            Err(failure) => info.add_unresolved(ctx, &resolver, &target, failure)?,
+        }
+    }
+    for problem in info.worktree.problems.clone() {
+        info.add_problem(problem);
+    }
+    ctx.out.result(&info, || info.text(ctx, &target))
+}
+
+/// What a worktree builds against, or for DXC, is tested in.
+fn kinds(of: Kind) -> &'static [Kind] {
+    match of {
+        Kind::Llvm => &[Kind::Offload, Kind::Dxc, Kind::Golden],
+        Kind::Offload => &[Kind::Llvm, Kind::Dxc, Kind::Golden],
+        Kind::Dxc => &[Kind::Offload],
+        Kind::Golden => &[],
+    }
+}
+
+impl Info<'_> {
+    fn add_problem(&mut self, problem: String) {
+        if !self.problems.contains(&problem) {
+            self.problems.push(problem);
+        }
+    }
+
+    fn add_dependency(
+        &mut self,
+        ctx: &Context,
+        resolver: &Resolver,
+        target: &Worktree,
+        kind: Kind,
+    ) {
+        let (source, path) = match resolver.dependency(target, kind) {
+            Ok(None) => return,
+            Ok(Some(Sourced {
+                value: Provider::System(which),
+                source,
+            })) => (
+                Some(source),
+                SystemLlvm::find(ctx, which.as_deref()).map(|system| system.sources().into()),
+            ),
+            Ok(Some(found)) => (Some(found.source), Ok(found.value.to_string().into())),
+            Err(error @ Error::Unresolved { from, .. }) => (Some(from), Err(error.into())),
+            Err(error) => (None, Err(error.into())),
+        };
+        let (path, broken) = match path {
+            Ok(path) => (Some(path), None),
+            Err(failure) => (None, Some(one_line(failure))),
+        };
+        self.problems.extend(broken.clone());
+        self.dependencies.insert(
+            kind,
+            Dependency {
+                path,
+                source,
+                bin_dir: None,
+                broken,
+            },
+        );
+    }
+
+    fn add_project(&mut self, ctx: &Context, resolver: &Resolver, project: &Project) -> Outcome {
+        let (main, target) = (&project.main, &project.target);
+        self.add_choices(resolver, target, main.build_type(ctx)?)?;
+        let build = &mut self.build;
+        build.build_dir = Some(main.tree.dir().into());
+        build.notes = project.notes.clone();
+        if main.worktree != *target || main.profile.is_some() {
+            build.sources.remove(&Key::BuildDir);
+        }
+        if let (Some(dxc), Some(dependency)) = (&project.dxc, self.dependencies.get_mut(&Kind::Dxc))
+        {
+            dependency.bin_dir = Some(dxc.bin_dir.clone());
+        }
+        if let Some(llvm) = &project.llvm {
+            build.dist_prefix = Some(llvm.prefix().into());
+            build.sources.extend(
+                resolver
+                    .distribution(target)?
+                    .map(|found| (Key::DistPrefix, found.source)),
+            );
+        }
+        if let Some(Llvm::System(system)) = &project.llvm {
+            build.notes.extend(system.limits());
+        }
+        match main
+            .configuration(ctx)
+            .and_then(|wanted| Ok((main.tree.staleness(&wanted)?, main.tree.remembered()?)))
+        {
+            Ok((staleness, remembered)) => {
+                build.cmake_args = remembered;
+                build.tree_agrees = staleness.is_none();
+                build.stale_because = staleness
+                    .filter(|why| *why != Staleness::Unconfigured)
+                    .map(|why| why.to_string());
+            }
+            Err(failure) if failure.kind == "template" => return Err(failure),
+            Err(failure) => self.add_problem(one_line(failure)),
+        }
+        Ok(())
+    }
+
+    /// Shows what can still be said when a dependency does not resolve.
+    fn add_unresolved(
+        &mut self,
+        ctx: &Context,
+        resolver: &Resolver,
+        target: &Worktree,
+        failure: Failure,
+    ) -> Outcome {
+        self.add_problem(one_line(failure));
+        let Ok(dir) = resolver.build_dir(target) else {
+            return Ok(());
+        };
+        let present = ctx
+            .tree(target, &dir.value)?
+            .build_type()?
+            .map(|name| Sourced::new(name, Source::Tree));
+        let default = Sourced::new(
+            hlsl_build::TemplateName::Offload
+                .default_build_type()
+                .into(),
+            Source::Default,
+        );
+        self.build.build_dir = Some(dir.value);
+        self.add_choices(
+            resolver,
+            target,
+            resolver.build_type(target)?.or(present).unwrap_or(default),
+        )
+    }
+
+    fn add_choices(
+        &mut self,
+        resolver: &Resolver,
+        target: &Worktree,
+        build_type: Sourced<String>,
+    ) -> Outcome {
+        let build = &mut self.build;
+        build.build_type = Some(build_type.value);
+        build.sources.insert(Key::BuildType, build_type.source);
+        build.sources.extend(
+            resolver
+                .build_dir(target)
+                .map(|dir| (Key::BuildDir, dir.source)),
+        );
+        if target.kind() == Kind::Offload {
+            let mode = resolver.mode(target)?;
+            build.mode = Some(mode.value);
+            build.sources.insert(Key::Mode, mode.source);
+        }
+        Ok(())
+    }
+
+    fn text(&self, ctx: &Context, target: &Worktree) -> String {
+        let branch = target
+            .branch()
+            .map_or("detached".into(), |branch| format!("on {branch}"));
+        let mut rows = vec![
+            vec![format!(
+                "{BOLD}{}{BOLD:#} ({}, {branch})",
+                target.name(),
+                target.kind()
+            )],
+            vec![format!("{DIM}in the workspace {}{DIM:#}", self.workspace)],
+            vec![],
+        ];
+        let row = |key: Key, value: String, source: Option<Source>| {
+            let why = source.map(|source| format!("{DIM}{}{DIM:#}", why(key, source)));
+            [format!("  {key}"), ctx.out.shorten(value)]
+                .into_iter()
+                .chain(why)
+                .collect()
+        };
+        for &kind in kinds(target.kind()) {
+            rows.push(match self.dependencies.get(&kind) {
+                Some(Dependency {
+                    path: Some(path),
+                    source,
+                    ..
+                }) => row(kind.into(), path.to_string(), *source),
+                Some(broken) => row(kind.into(), format!("{BAD}broken{BAD:#}"), broken.source),
+                None => row(kind.into(), format!("{DIM}none{DIM:#}"), None),
+            });
+        }
+        let build = &self.build;
+        let installed = |prefix: &Utf8PathBuf| {
+            if hlsl_build::is_installed(prefix) {
+                ""
+            } else {
+                " (missing)"
+            }
+        };
+        let values = [
+            (Key::Mode, build.mode.map(|mode| mode.to_string())),
+            (
+                Key::DistPrefix,
+                build
+                    .dist_prefix
+                    .as_ref()
+                    .map(|prefix| format!("{prefix}{}", installed(prefix))),
+            ),
+            (Key::BuildType, build.build_type.clone()),
+            (
+                Key::BuildDir,
+                build.build_dir.as_ref().map(ToString::to_string),
+            ),
+        ];
+        rows.extend(
+            values.into_iter().filter_map(|(key, value)| {
+                Some(row(key, value?, build.sources.get(&key).copied()))
+            }),
+        );
+        if !build.cmake_args.is_empty() {
+            rows.push(vec!["  cmake args".into(), shell_line(&build.cmake_args)]);
+        }
+        let mut text = columns(&rows) + "\n";
+        text += &match (
+            build.build_dir.as_deref().map(State::of),
+            &build.stale_because,
+        ) {
+            (_, Some(why)) => paragraph(
+                WARN,
+                "stale:",
+                &format!("the next build reconfigures, since {why}"),
+            ),
+            (Some(state), None) if build.tree_agrees => {
+                format!("{GOOD}The tree is {state}, and agrees with this.{GOOD:#}\n")
+            }
+            (Some(State::Unconfigured), None) => "The tree is not configured yet.\n".into(),
+            _ => String::new(),
+        };
+        text.extend(
+            build
+                .notes
+                .iter()
+                .map(|note| paragraph(DIM, "note:", &ctx.out.shorten(note))),
+        );
+        text.extend(
+            self.problems
+                .iter()
+                .map(|problem| paragraph(BAD, "broken:", problem)),
+        );
+        text
+    }
+}
+
+fn why(key: Key, source: Source) -> String {
+    match source {
+        Source::Flag if key == Key::DistPrefix => "flag".into(),
+        Source::Flag => format!("flag --{key}"),
+        Source::Env if key != Key::DistPrefix => format!("env {}", key.variable()),
+        Source::Branch => "same branch".into(),
+        Source::Root => "workspace root".into(),
+        Source::Tree => "as the tree has".into(),
+        other => other.to_string(),
+    }
+}

@@ -1,0 +1,183 @@
+//! `hd ls`.
+
+use std::collections::BTreeMap;
+
+use camino::{Utf8Path, Utf8PathBuf};
+use hlsl_build::{State, Tree};
+use hlsl_resolve::{Key, Mode, Pins, Resolver, distribution_dir};
+use hlsl_worktree::{Kind, Workspace, Worktree};
+use serde::Serialize;
+
+use crate::args::Target;
+use crate::output::{BAD, BOLD, DIM, GOOD, columns};
+use crate::{Context, Failure, Outcome};
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    target: Target,
+}
+
+#[derive(Serialize)]
+struct Listing<'a> {
+    workspace: &'a Utf8Path,
+    worktrees: &'a [Entry<'a>],
+}
+
+/// A worktree as `ls` and `info` describe it.
+#[derive(Serialize)]
+pub struct Entry<'a> {
+    kind: Kind,
+    name: &'a str,
+    path: &'a Utf8Path,
+    branch: Option<&'a str>,
+    pub state: Option<State>,
+    current: bool,
+    /// The prefix of an LLVM worktree's own distribution, once installed.
+    distribution: Option<Utf8PathBuf>,
+    pins: BTreeMap<Key, String>,
+    /// What is broken about the worktree or its pins, with the repair.
+    pub problems: Vec<String>,
+}
+
+impl<'a> Entry<'a> {
+    pub fn new(
+        workspace: &Workspace,
+        resolver: &Resolver,
+        worktree: &'a Worktree,
+        current: bool,
+    ) -> Self {
+        let mut problems = Vec::from_iter(
+            worktree
+                .breakage()
+                .map(|breakage| format!("broken: {breakage}")),
+        );
+        let pins = Pins::load(workspace, worktree).unwrap_or_else(|error| {
+            problems.push(one_line(error.into()));
+            Pins::default()
+        });
+        problems.extend(
+            resolver
+                .broken_pins(worktree, &pins)
+                .into_iter()
+                .map(|(_, error)| one_line(error.into())),
+        );
+        let prefix =
+            (worktree.kind() == Kind::Llvm).then(|| worktree.path().join("build-dist/install"));
+        Self {
+            kind: worktree.kind(),
+            name: worktree.name(),
+            path: worktree.path(),
+            branch: worktree.branch(),
+            state: (worktree.kind() != Kind::Golden)
+                .then(|| state(resolver, worktree).unwrap_or(State::Unconfigured)),
+            current,
+            distribution: prefix
+                .filter(|prefix| hlsl_build::is_installed(prefix))
+                .map(|_| distribution_dir(worktree).join("install")),
+            pins: pins
+                .iter()
+                .map(|(key, pin)| (key, pin.to_string()))
+                .collect(),
+            problems,
+        }
+    }
+
+    fn rows(&self, workspace: &Workspace) -> Vec<Vec<String>> {
+        let beside_root = self.path.parent() == Some(workspace.root());
+        let name = if self.current {
+            format!("{GOOD}* {}{GOOD:#}", self.name)
+        } else {
+            format!("  {}", self.name)
+        };
+        let branch = self
+            .branch
+            .map_or(format!("{DIM}(detached){DIM:#}"), String::from);
+        let state = match self.state {
+            Some(State::Built) => format!("{GOOD}built{GOOD:#}"),
+            Some(State::Unconfigured) => format!("{DIM}unconfigured{DIM:#}"),
+            other => other.map(|state| state.to_string()).unwrap_or_default(),
+        };
+        let dist = if self.distribution.is_some() {
+            ", dist"
+        } else {
+            ""
+        };
+        let mut rows = vec![vec![name, branch, state + dist]];
+        rows.extend((!beside_root).then(|| vec![format!("      {DIM}at {}{DIM:#}", self.path)]));
+        rows.extend(
+            self.pins
+                .iter()
+                .map(|(key, pin)| vec![format!("      {DIM}pin{DIM:#} {key} = {pin}")]),
+        );
+        rows.extend(
+            self.problems
+                .iter()
+                .map(|problem| vec![format!("      {BAD}!{BAD:#} {problem}")]),
+        );
+        rows
+    }
+}
+
+/// An integrated worktree is as far as the LLVM tree is, while that holds it.
+fn state(resolver: &Resolver, worktree: &Worktree) -> Option<State> {
+    if worktree.kind() != Kind::Offload || resolver.mode(worktree).ok()?.value == Mode::Standalone {
+        return Some(State::of(&resolver.build_dir(worktree).ok()?.value));
+    }
+    let llvm = resolver.dependency(worktree, Kind::Llvm).ok()??.value;
+    let dir = resolver
+        .for_prerequisite()
+        .build_dir(llvm.worktree()?)
+        .ok()?
+        .value;
+    let held = Tree::new(&dir, "", "").offload_checkout().ok()??;
+    (held == worktree.path()).then(|| State::of(&dir))
+}
+
+/// A failure as a line in a listing that carries on.
+pub fn one_line(failure: Failure) -> String {
+    let hints = failure.hints.iter().map(|hint| match &hint.command {
+        Some(command) => format!("; {}: `{command}`", hint.text),
+        None => format!("; {}", hint.text),
+    });
+    failure.message.clone() + &hints.collect::<String>()
+}
+
+pub fn run(ctx: &Context, args: &Args) -> Outcome {
+    let workspace = ctx.workspace()?;
+    let current = match args.target.find(ctx) {
+        Err(failure) if args.target.spec.is_some() => return Err(failure),
+        found => found
+            .ok()
+            .or_else(|| workspace.containing(&ctx.cwd).cloned()),
+    };
+    let (own, others) = (ctx.resolver()?, ctx.resolver()?.for_prerequisite());
+    let entry = |worktree| match current.as_ref() == Some(worktree) {
+        true => Entry::new(workspace, &own, worktree, true),
+        false => Entry::new(workspace, &others, worktree, false),
+    };
+    let entries: Vec<_> = workspace.worktrees().iter().map(entry).collect();
+    let listing = Listing {
+        workspace: workspace.root(),
+        worktrees: &entries,
+    };
+    ctx.out.result(listing, || {
+        let mut rows = vec![vec![format!("{DIM}workspace{DIM:#} {}", workspace.root())]];
+        for kind in Kind::ALL {
+            rows.push(vec![format!("{BOLD}{kind}{BOLD:#}")]);
+            let before = rows.len();
+            rows.extend(
+                entries
+                    .iter()
+                    .filter(|entry| entry.kind == kind)
+                    .flat_map(|entry| entry.rows(workspace)),
+            );
+            if rows.len() == before {
+                rows.push(vec![format!(
+                    "  {DIM}none; `hd setup --only {kind}` clones it{DIM:#}"
+                )]);
+            }
+        }
+        columns(&rows)
+    })
+}

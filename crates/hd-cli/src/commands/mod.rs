@@ -1,0 +1,15 @@
+//! One module for each command, or family of commands.
+
+pub mod build;
+pub mod cache;
+pub mod clean;
+pub mod codegraph;
+pub mod info;
+pub mod link;
+pub mod ls;
+pub mod reproduce;
+pub mod runs;
+pub mod shell;
+pub mod test;
+pub mod vulkan;
+pub mod workspace;

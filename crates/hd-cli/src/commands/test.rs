@@ -1,0 +1,96 @@
+//! `hd test` and `hd lit`.
+
+use hlsl_build::lit::Options;
+use hlsl_resolve::Resolver;
+use serde_json::json;
+
+use crate::args::{Choose, ProfileName, Run};
+use crate::pipeline::{Project, Session, Tests};
+use crate::{Context, Outcome};
+
+#[derive(clap::Args)]
+pub struct TestArgs {
+    /// A suite such as clang-vk, vk or unit [default: all]
+    #[arg(value_name = "SUITE")]
+    suite: Option<String>,
+    /// A test or directory, a name from lit's output, or a --filter pattern
+    #[arg(value_name = "SELECTOR")]
+    selectors: Vec<String>,
+    #[command(flatten)]
+    shared: SharedArgs,
+}
+
+#[derive(clap::Args)]
+pub struct LitArgs {
+    /// Tests or directories, by their source paths
+    #[arg(value_name = "PATH", required = true)]
+    paths: Vec<String>,
+    /// Run the tools as they are
+    #[arg(long)]
+    no_build: bool,
+    #[command(flatten)]
+    shared: SharedArgs,
+}
+
+#[derive(clap::Args)]
+struct SharedArgs {
+    /// More arguments for lit, split as a shell would
+    #[arg(long, value_name = "ARGS", allow_hyphen_values = true)]
+    lit_args: Vec<String>,
+    #[command(flatten)]
+    choose: Choose,
+    #[command(flatten)]
+    profile: ProfileName,
+    #[command(flatten)]
+    run: Run,
+}
+
+pub fn test(ctx: &Context, args: &TestArgs) -> Outcome {
+    let (resolver, target) = args.shared.choose.resolve(ctx)?;
+    let project = Project::to_test(
+        ctx,
+        &resolver,
+        &target,
+        args.shared.profile.profile.as_deref(),
+    )?;
+    let words: Vec<_> = args.suite.iter().chain(&args.selectors).cloned().collect();
+    let tests = Tests::of_words(ctx, &project, &words)?;
+    run(ctx, &args.shared, &resolver, project, tests, true)
+}
+
+pub fn lit(ctx: &Context, args: &LitArgs) -> Outcome {
+    let (resolver, target) = args.shared.choose.resolve(ctx)?;
+    let (project, tests) = Tests::of_paths(
+        ctx,
+        &resolver,
+        &target,
+        args.shared.profile.profile.as_deref(),
+        &args.paths,
+    )?;
+    run(ctx, &args.shared, &resolver, project, tests, !args.no_build)
+}
+
+fn run(
+    ctx: &Context,
+    args: &SharedArgs,
+    resolver: &Resolver,
+    mut project: Project,
+    tests: Tests,
+    build: bool,
+) -> Outcome {
+    if args.profile.profile.is_none() {
+        project.pin(resolver.pin_flags(&project.target)?);
+    }
+    let options = Options::new(&args.lit_args, &ctx.env, &ctx.cwd)?;
+    let session = Session::new(ctx, &args.run)?;
+    let ready = session.get_ready(&project, tests, options, build)?;
+    let Some(ran) = session.run_lit(&ready, &session.env)? else {
+        return ctx.out.finish(&session.runner, (), String::new);
+    };
+    let tests = ran.report.tests().iter();
+    let tests: Vec<_> = tests
+        .map(|test| json!({ "suite": test.suite(), "name": test.name(), "status": test.status() }))
+        .collect();
+    ctx.out.result(json!({ "tests": tests }), String::new)?;
+    ran.verdict(&ready)
+}

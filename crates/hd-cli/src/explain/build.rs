@@ -1,0 +1,57 @@
+use hlsl_build::Error;
+
+use crate::Failure;
+
+impl From<Error> for Failure {
+    fn from(error: Error) -> Self {
+        match error {
+            Error::Fs(error) => error.into(),
+            Error::UnknownPlaceholder { ref near, .. } => {
+                Self::refused("template", &error).near(near)
+            }
+            Error::ReservedArgument { ref variable, .. } => {
+                Self::refused("template", &error).hint(match variable.as_deref() {
+                    Some("CMAKE_BUILD_TYPE") => "use --build-type",
+                    Some("GOLDENIMAGE_DIR") => "use --golden",
+                    Some("LLVM_DIR" | "LLVM_MAIN_SRC_DIR") => "use --llvm or --dist-prefix",
+                    Some(name) if name.starts_with("DX") => "use --dxc",
+                    Some(_) => "use --offload",
+                    None => "hd always uses Ninja; for another directory use --build-dir",
+                })
+            }
+            Error::UnclosedPlaceholder { .. }
+            | Error::IncompleteArgument { .. }
+            | Error::MissingScript { .. } => Self::refused("template", error),
+            Error::UnusablePath { .. } => {
+                Self::refused("path", error).hint("move it; for a worktree use `git worktree move`")
+            }
+            Error::BadProfileName { .. } => Self::refused("profile", error),
+            Error::HoldsSources { .. }
+            | Error::NotABuildTree { .. }
+            | Error::ForeignTree { .. } => Self::refused("build-dir", error)
+                .hint("hd neither builds in it nor removes it; choose another with --build-dir"),
+            Error::NotConfigured { .. } => {
+                Self::refused("build-dir", error).suggest("configure it", "hd configure")
+            }
+            Error::MissingProgram { .. } => {
+                Self::failed("tool", error).suggest("see what this machine lacks", "hd doctor")
+            }
+            Error::Failed { ref program, .. } if program == "cmake" => {
+                Self::failed("configure", error).suggest(
+                    "CMake's own message is above; to check this machine",
+                    "hd doctor",
+                )
+            }
+            Error::Failed { ref output, .. } if output.contains("ninja: error: unknown target") => {
+                Self::failed("unknown-target", error)
+            }
+            Error::Failed { .. } | Error::NothingInstalled { .. } => Self::failed("build", error),
+            Error::Interrupted => Self::failed("interrupted", error),
+            Error::NoSuchTest { ref near, .. } => Self::refused("selector", &error).near(near),
+            Error::BadPattern { .. } | Error::NotInLitSuite { .. } => {
+                Self::refused("selector", error)
+            }
+            _ => Self::refused("usage", error),
+        }
+    }
+}

@@ -1,0 +1,78 @@
+//! How a command ends when it does not succeed.
+
+use std::fmt::Display;
+
+pub const FAILED: u8 = 1;
+pub const REFUSED: u8 = 2;
+
+pub type Outcome = Result<(), Failure>;
+
+#[derive(Debug)]
+pub struct Failure {
+    /// For scripts: `error.kind` in JSON.
+    pub kind: &'static str,
+    /// Empty when the command's result has said it all.
+    pub message: String,
+    pub hints: Vec<Hint>,
+    pub status: u8,
+}
+
+#[derive(Debug, serde::Serialize)]
+pub struct Hint {
+    pub text: String,
+    /// What to type, shown on a line of its own.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub command: Option<String>,
+}
+
+impl Failure {
+    /// The request cannot be carried out as it stands.
+    pub fn refused(kind: &'static str, message: impl Display) -> Self {
+        Self {
+            kind,
+            message: message.to_string(),
+            hints: Vec::new(),
+            status: REFUSED,
+        }
+    }
+
+    /// A build, test or check was tried, and failed.
+    pub fn failed(kind: &'static str, message: impl Display) -> Self {
+        Self {
+            status: FAILED,
+            ..Self::refused(kind, message)
+        }
+    }
+
+    /// As [`Self::failed`], after a result that shows what failed.
+    pub fn reported(kind: &'static str) -> Self {
+        Self::failed(kind, "")
+    }
+
+    pub fn hint(mut self, text: impl Display) -> Self {
+        let text = text.to_string();
+        self.hints.push(Hint {
+            text,
+            command: None,
+        });
+        self
+    }
+
+    /// A hint with the next command to type.
+    pub fn suggest(mut self, text: impl Display, command: impl Display) -> Self {
+        self.hints.push(Hint {
+            text: text.to_string(),
+            command: Some(command.to_string()),
+        });
+        self
+    }
+
+    /// "Did you mean", if there are any near misses.
+    pub fn near(self, names: &[String]) -> Self {
+        let quoted: Vec<_> = names.iter().map(|name| format!("`{name}`")).collect();
+        match quoted.is_empty() {
+            true => self,
+            false => self.hint(format!("did you mean {}?", quoted.join(" or "))),
+        }
+    }
+}

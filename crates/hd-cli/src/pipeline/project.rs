@@ -1,0 +1,340 @@
+//! Joins what the resolver says into the trees that a command works on.
+
+use camino::{Utf8Path, Utf8PathBuf};
+use hlsl_build::{Placeholder, Profile, TemplateName, Tree};
+use hlsl_resolve::{
+    Distribution, Key, Mode, PinChange, Provider, Resolver, Sourced, distribution_dir,
+};
+use hlsl_worktree::{Kind, Worktree};
+
+use crate::pipeline::Job;
+use crate::pipeline::system_llvm::SystemLlvm;
+use crate::{Context, Failure};
+
+/// Everything that a command builds, or builds against.
+#[derive(Clone)]
+pub struct Project {
+    /// The worktree that the command is about, and that gets its pins.
+    pub target: Worktree,
+    /// The tree that is configured, built and tested.
+    pub main: Job,
+    /// What a standalone offload tree links against.
+    pub llvm: Option<Llvm>,
+    pub dxc: Option<Dxc>,
+    pub offload: Option<Worktree>,
+    pub golden: Option<Worktree>,
+    /// What the user should hear before the work begins.
+    pub notes: Vec<String>,
+}
+
+#[derive(Clone)]
+pub enum Llvm {
+    Own {
+        job: Box<Job>,
+        prefix: Utf8PathBuf,
+    },
+    /// `made_by` is the distribution tree of another worktree, if it lies in one.
+    Outside {
+        prefix: Utf8PathBuf,
+        made_by: Option<Tree>,
+    },
+    System(SystemLlvm),
+}
+
+#[derive(Clone)]
+pub struct Dxc {
+    pub bin_dir: Utf8PathBuf,
+    /// How it is built, unless it is a plain directory.
+    pub job: Option<Job>,
+}
+
+impl Llvm {
+    pub fn resolve(ctx: &Context, resolver: &Resolver, target: &Worktree) -> Result<Self, Failure> {
+        let distribution = resolver
+            .distribution(target)?
+            .ok_or_else(|| missing(Kind::Llvm))?;
+        Ok(match distribution.value {
+            Distribution::Own { llvm, prefix } => {
+                // Asked for from elsewhere, it is still built its own worktree's way.
+                let own = if llvm == *target {
+                    resolver.clone()
+                } else {
+                    resolver.for_prerequisite()
+                };
+                let mut job =
+                    Job::new(ctx, TemplateName::LlvmDist, &llvm, &distribution_dir(&llvm))?;
+                let asker = (target.kind() == Kind::Offload).then(|| target.clone());
+                let offload = checkout(&own, &llvm, Kind::Offload)?
+                    .or(asker)
+                    .ok_or_else(|| missing(Kind::Offload))?;
+                job.set(Placeholder::OffloadSrc, offload.path());
+                job.set(Placeholder::InstallPrefix, &prefix);
+                job.chosen_build_type = own.build_type(&llvm)?;
+                Self::Own {
+                    job: job.into(),
+                    prefix,
+                }
+            }
+            Distribution::Outside(prefix) => {
+                let around = ctx
+                    .workspace()?
+                    .containing(&prefix)
+                    .filter(|llvm| prefix.starts_with(distribution_dir(llvm)));
+                let made_by = around
+                    .map(|llvm| ctx.tree(llvm, &distribution_dir(llvm)))
+                    .transpose()?;
+                Self::Outside { prefix, made_by }
+            }
+            Distribution::System(which) => Self::System(SystemLlvm::find(ctx, which.as_deref())?),
+            other => return Err(Failure::refused("usage", format!("cannot use {other:?}"))),
+        })
+    }
+
+    pub fn prefix(&self) -> &Utf8Path {
+        match self {
+            Self::Own { prefix, .. } | Self::Outside { prefix, .. } => prefix,
+            Self::System(system) => system.prefix(),
+        }
+    }
+}
+
+impl Project {
+    /// What `configure` and `build` work on.
+    pub fn to_build(
+        ctx: &Context,
+        resolver: &Resolver,
+        target: &Worktree,
+        profile: Option<&str>,
+    ) -> Result<Self, Failure> {
+        let own_job = |template, worktree: &Worktree, resolver: &Resolver| {
+            let dir = match profile {
+                Some(name) => {
+                    hlsl_fs::resolve_path(&worktree.path().join(Profile::directory(name)?))
+                }
+                None => resolver.build_dir(worktree)?.value,
+            };
+            let mut job = Job::new(ctx, template, worktree, &dir)?;
+            job.chosen_build_type = resolver.build_type(worktree)?;
+            job.profile = profile.map(Into::into);
+            Ok::<_, Failure>(job)
+        };
+        let project = |main| Self {
+            target: target.clone(),
+            main,
+            llvm: None,
+            dxc: None,
+            offload: None,
+            golden: None,
+            notes: Vec::new(),
+        };
+        match target.kind() {
+            Kind::Golden => Err(Failure::refused(
+                "target",
+                format!(
+                    "{} holds images, and has nothing to build or test",
+                    target.name()
+                ),
+            )
+            .hint("name another worktree with --in")),
+            Kind::Dxc => Ok(project(own_job(TemplateName::Dxc, target, resolver)?)),
+            Kind::Llvm => {
+                let offload = checkout(resolver, target, Kind::Offload)?;
+                project(own_job(TemplateName::Llvm, target, resolver)?)
+                    .with_suite(ctx, resolver, offload)
+            }
+            Kind::Offload if resolver.mode(target)?.value == Mode::Integrated => {
+                let Provider::Worktree(llvm) = required(resolver, target, Kind::Llvm)? else {
+                    return Err(Failure::refused(
+                        "usage",
+                        "integrated mode builds LLVM, so it cannot use an installed one",
+                    )
+                    .hint("add --mode standalone, or name a worktree with --llvm"));
+                };
+                let mut main = own_job(TemplateName::Llvm, &llvm, &resolver.for_prerequisite())?;
+                // The LLVM worktree's pin is nearer to its tree than a settings file is.
+                let chosen = resolver
+                    .build_type(target)?
+                    .filter(|chosen| chosen.source != hlsl_resolve::Source::Settings);
+                main.chosen_build_type = chosen.or(main.chosen_build_type);
+                project(main).with_suite(ctx, resolver, Some(target.clone()))
+            }
+            Kind::Offload => {
+                let mut main = own_job(TemplateName::Offload, target, resolver)?;
+                let llvm = Llvm::resolve(ctx, resolver, target)?;
+                main.set(
+                    Placeholder::LlvmCmakeDir,
+                    &llvm.prefix().join("lib/cmake/llvm"),
+                );
+                let mut sources_only = None;
+                match (required(resolver, target, Kind::Llvm)?, &llvm) {
+                    (Provider::Worktree(sources), _) => {
+                        main.set(Placeholder::LlvmSrc, sources.path());
+                        main.companions.push(sources);
+                    }
+                    (_, Llvm::System(system)) => main.set(Placeholder::LlvmSrc, system.sources()),
+                    (other, _) => sources_only = Some(other),
+                }
+                if let Some(system) = sources_only {
+                    let message = format!(
+                        "the LLVM `{system}` brings its own prefix, and {} is named too",
+                        llvm.prefix()
+                    );
+                    return Err(Failure::refused("usage", message)
+                        .hint("name a worktree with --llvm, or drop the prefix"));
+                }
+                let project = Self {
+                    llvm: Some(llvm),
+                    ..project(main)
+                };
+                project.with_suite(ctx, resolver, Some(target.clone()))
+            }
+        }
+    }
+
+    /// What runs the offload suites. For a DXC worktree that is the offload
+    /// worktree which it resolves to, with itself as the compiler.
+    pub fn to_test(
+        ctx: &Context,
+        resolver: &Resolver,
+        target: &Worktree,
+        profile: Option<&str>,
+    ) -> Result<Self, Failure> {
+        let own = Self::to_build(ctx, resolver, target, profile)?;
+        if target.kind() != Kind::Dxc {
+            return if own.offload.is_some() {
+                Ok(own)
+            } else {
+                Err(missing(Kind::Offload))
+            };
+        }
+        let offload =
+            checkout(resolver, target, Kind::Offload)?.ok_or_else(|| missing(Kind::Offload))?;
+        let mut project = Self::to_build(ctx, &resolver.testing_dxc(target), &offload, None)?;
+        project.use_dxc(Dxc::built_by(own.main));
+        project.target = target.clone();
+        Ok(project)
+    }
+
+    /// Has each change pinned once the tree that it concerns is configured.
+    pub fn pin(&mut self, changes: Vec<PinChange>) {
+        let under_test = self
+            .dxc
+            .as_mut()
+            .and_then(|dxc| dxc.job.as_mut())
+            .filter(|job| job.worktree == self.target);
+        match under_test {
+            Some(dxc) => {
+                (dxc.pins, self.main.pins) = changes
+                    .into_iter()
+                    .partition(|change| matches!(change.key(), Key::BuildType | Key::BuildDir))
+            }
+            None => self.main.pins = changes,
+        }
+    }
+
+    pub fn use_dxc(&mut self, dxc: Dxc) {
+        self.main.set(Placeholder::DxcBinDir, &dxc.bin_dir);
+        if let Some(job) = &dxc.job {
+            self.main.set(Placeholder::DxcSrc, job.worktree.path());
+        }
+        self.dxc = Some(dxc);
+    }
+
+    /// Adds the offload suite, and what it tests with.
+    fn with_suite(
+        mut self,
+        ctx: &Context,
+        resolver: &Resolver,
+        offload: Option<Worktree>,
+    ) -> Result<Self, Failure> {
+        let target = self.target.clone();
+        if let Some(offload) = offload
+            .as_ref()
+            .filter(|&offload| *offload != self.main.worktree)
+        {
+            self.main.set(Placeholder::OffloadSrc, offload.path());
+            self.main.companions.push(offload.clone());
+        }
+        self.offload = offload;
+        self.golden = checkout(resolver, &target, Kind::Golden)?;
+        if let Some(golden) = &self.golden {
+            self.main.set(Placeholder::GoldenDir, golden.path());
+        }
+        let dxc = resolver.dependency(&target, Kind::Dxc)?;
+        self.notes
+            .extend(passed_over_dxc(resolver, &target, dxc.as_ref())?);
+        match dxc.map(|dxc| dxc.value) {
+            Some(Provider::Worktree(dxc)) => {
+                let own = Self::to_build(ctx, &resolver.for_prerequisite(), &dxc, None)?;
+                self.use_dxc(Dxc::built_by(own.main));
+            }
+            Some(Provider::Directory(bin_dir)) => self.use_dxc(Dxc { bin_dir, job: None }),
+            _ => {}
+        }
+        Ok(self)
+    }
+}
+
+impl Dxc {
+    pub fn built_by(job: Job) -> Self {
+        Self {
+            bin_dir: job.tree.dir().join("bin"),
+            job: Some(job),
+        }
+    }
+}
+
+/// The note for a DXC worktree that gave way because it is not built.
+fn passed_over_dxc(
+    resolver: &Resolver,
+    target: &Worktree,
+    used: Option<&Sourced<Provider>>,
+) -> Result<Option<String>, Failure> {
+    let instead = match used {
+        Some(used) if used.source != hlsl_resolve::Source::Prebuilt => return Ok(None),
+        Some(prebuilt) => format!("the prebuilt DXC in {} is used", prebuilt.value),
+        None => "there is no DXC".into(),
+    };
+    let unbuilt = resolver.nearby(target, Kind::Dxc)?;
+    Ok(unbuilt.map(|unbuilt| {
+        format!(
+            "{0} is not built, so {instead}; `--dxc {0}` builds it",
+            unbuilt.value.name()
+        )
+    }))
+}
+
+fn checkout(
+    resolver: &Resolver,
+    target: &Worktree,
+    kind: Kind,
+) -> Result<Option<Worktree>, Failure> {
+    Ok(resolver
+        .dependency(target, kind)?
+        .and_then(|found| found.value.worktree().cloned()))
+}
+
+fn required(resolver: &Resolver, target: &Worktree, kind: Kind) -> Result<Provider, Failure> {
+    Ok(resolver
+        .dependency(target, kind)?
+        .ok_or_else(|| missing(kind))?
+        .value)
+}
+
+fn missing(kind: Kind) -> Failure {
+    let failure = Failure::refused(
+        "missing",
+        format!(
+            "this needs {}, and the workspace has no checkout of it",
+            kind.directory()
+        ),
+    );
+    let failure = failure.suggest(
+        format!("name one with --{kind}, or clone it"),
+        format!("hd setup --only {kind}"),
+    );
+    match kind {
+        Kind::Llvm => failure.hint("or use an installed LLVM, with --llvm system"),
+        _ => failure,
+    }
+}
