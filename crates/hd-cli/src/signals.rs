@@ -20,6 +20,9 @@ const TERMINAL_HEAD_START: Duration = Duration::from_millis(1500);
 /// How long children get to stop, and then the command to wind up.
 const GRACE: Duration = Duration::from_secs(5);
 
+/// Marks git's brief writes, which do harm only when cut short.
+const UNINTERRUPTIBLE: &str = "HD_UNINTERRUPTIBLE=1";
+
 static RECEIVED: LazyLock<Arc<AtomicUsize>> = LazyLock::new(Arc::default);
 /// Set once the children are gone, to whether there were any.
 static HAD_CHILDREN: OnceLock<bool> = OnceLock::new();
@@ -80,7 +83,9 @@ fn stop_descendants(signal: u8) -> bool {
         system.refresh_processes_specifics(
             ProcessesToUpdate::All,
             true,
-            ProcessRefreshKind::nothing().without_tasks(),
+            ProcessRefreshKind::nothing()
+                .without_tasks()
+                .with_environ(sysinfo::UpdateKind::Always),
         );
         let living = living_descendants(&system, &mut family, ourselves);
         if living.is_empty() || start.elapsed() > 2 * GRACE {
@@ -118,5 +123,11 @@ fn living_descendants<'a>(
     all()
         .filter(|process| family.contains(&process.pid()))
         .filter(is_living)
+        .filter(|process| {
+            !process
+                .environ()
+                .iter()
+                .any(|variable| variable == UNINTERRUPTIBLE)
+        })
         .collect()
 }

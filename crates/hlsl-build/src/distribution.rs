@@ -160,3 +160,21 @@ fn files_under(dir: &Utf8Path) -> impl Iterator<Item = std::path::PathBuf> + use
     let entries = walkdir::WalkDir::new(dir).sort_by_file_name().into_iter();
     entries.flatten().map(walkdir::DirEntry::into_path)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn format_1_is_read() {
+        let dir = tempfile::tempdir().unwrap();
+        let prefix = Utf8Path::from_path(dir.path()).unwrap();
+        let stored = include_str!("../tests/fixtures/hd-install-1.json");
+        hlsl_fs::replace(&prefix.join(STAMP_FILE), stored).unwrap();
+        hlsl_fs::replace(&prefix.join("lib/cmake/llvm/LLVMConfig.cmake"), "").unwrap();
+        let installation = Installation::new(&Tree::new(prefix, prefix, ""), prefix);
+        assert!(installation.is_current().unwrap());
+        hlsl_fs::replace(&prefix.join("llvm/include/new.h"), "").unwrap();
+        assert!(!installation.is_current().unwrap());
+    }
+}

@@ -95,7 +95,7 @@ pub fn build(ctx: &Context, args: &BuildArgs) -> Outcome {
 }
 
 /// Only tests run DXC, so `hd build FileCheck` does not wait for one.
-fn dxc_need(targets: &[String]) -> Need {
+pub fn dxc_need(targets: &[String]) -> Need {
     let tests = |target: &String| {
         target.starts_with("check-hlsl")
             || ["check-all", "hlsl-test-depends"].contains(&target.as_str())

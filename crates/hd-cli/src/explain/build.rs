@@ -36,6 +36,16 @@ impl From<Error> for Failure {
             Error::MissingProgram { .. } => {
                 Self::failed("tool", error).suggest("see what this machine lacks", "hd doctor")
             }
+            // Neither of these says anything about the sources, which a bisection needs to know.
+            Error::Failed {
+                status, ref output, ..
+            } if status.code().is_none() || output.contains("interrupted by user") => {
+                Self::failed("killed", error)
+            }
+            Error::Failed { ref output, .. } if output.contains("No space left on device") => {
+                Self::failed("io", format!("{error}: the disk is full"))
+                    .suggest("see what the builds take", "hd ls --sizes")
+            }
             Error::Failed { ref program, .. } if program == "cmake" => {
                 Self::failed("configure", error).suggest(
                     "CMake's own message is above; to check this machine",
