@@ -1,42 +1,111 @@
 //! `--llvm system`: a distribution assembled from an installed LLVM.
 
-use camino::{Utf8Path, Utf8PathBuf};
+use camino::Utf8Path;
 use hlsl_build::Guard;
+use hlsl_build::installed::{Error, Installation, SOURCE_PATHS, Toolchain};
+use hlsl_worktree::Kind;
 
 use crate::pipeline::Session;
-use crate::{Context, Failure};
+use crate::{Context, Failure, Outcome};
+
+/// In the workspace's state directory.
+const STORE: &str = "system-llvm";
 
 #[derive(Clone)]
-pub struct SystemLlvm {
-    prefix: Utf8PathBuf,
-    sources: Utf8PathBuf,
-}
+pub struct SystemLlvm(Box<Toolchain>);
 
 impl SystemLlvm {
     /// Starts no process, and writes nothing.
-    pub fn find(_ctx: &Context, _which: Option<&str>) -> Result<Self, Failure> {
-        Err(Failure::refused(
-            "usage",
-            "an installed LLVM cannot be used yet",
-        ))
+    pub fn find(ctx: &Context, which: Option<&str>) -> Result<Self, Failure> {
+        let installation = Installation::find(which, &ctx.env)?;
+        let store = ctx.workspace()?.state_dir().join(STORE);
+        Ok(Self(Toolchain::new(installation, &store).into()))
     }
 
     pub fn prefix(&self) -> &Utf8Path {
-        &self.prefix
+        self.0.prefix()
     }
 
     /// What stands for the top of llvm-project.
     pub fn sources(&self) -> &Utf8Path {
-        &self.sources
+        self.0.sources()
     }
 
     /// What this toolchain cannot do, for `hd info`.
     pub fn limits(&self) -> Vec<String> {
-        Vec::new()
+        let limits = self.0.installation().limits().into_iter();
+        let describe = |limit| format!("{} has {limit}", self.name());
+        limits.map(describe).collect()
     }
 
-    /// Does what is still to do, through the session's runner.
-    pub fn provide(&self, _session: &Session) -> Result<Option<Guard>, Failure> {
+    /// Does what is still to do, through the session's runner. A prefix never
+    /// changes, so using it takes no lock.
+    pub fn provide(&self, session: &Session) -> Result<Option<Guard>, Failure> {
+        let (ctx, toolchain) = (session.ctx, &self.0);
+        if toolchain.has_sources() && toolchain.has_prefix() {
+            return Ok(None);
+        }
+        let url = upstream(ctx)?;
+        let mut reason = format!("assemble a distribution from {}", self.name());
+        if !toolchain.has_sources() {
+            let tag = toolchain.installation().tag();
+            reason += &format!(", with a few files of {tag} from {url}");
+        }
+        session.runner.run_own(reason, || {
+            ctx.workspace()?.create_state_dir()?;
+            let on_wait = |holders: &[String]| {
+                let holders = holders.join(" and ");
+                ctx.out
+                    .note(format!("waiting for {holders} to assemble it"));
+            };
+            let fetch = |dir: &Utf8Path| self.fetch(ctx, &url, dir);
+            toolchain.complete(&ctx.env, &ctx.holder(), on_wait, fetch)
+        })?;
         Ok(None)
+    }
+
+    fn name(&self) -> String {
+        let installation = self.0.installation();
+        format!("LLVM {} in {}", installation.version(), installation.root())
+    }
+
+    fn fetch(&self, ctx: &Context, url: &str, dir: &Utf8Path) -> Outcome {
+        let tag = self.0.installation().tag();
+        hlsl_worktree::fetch_tag_files(url, &tag, SOURCE_PATHS, dir, &ctx.env).map_err(|error| {
+            let cause = match error {
+                hlsl_worktree::Error::Git { stderr, .. } => stderr,
+                other => return other.into(),
+            };
+            Failure::failed("git", format!("cannot fetch {tag} from {url}\n{cause}")).hint(
+                "the URL is llvm-project's in .gitmodules, else `[repos.llvm] url` in the \
+                 settings; it must have the release tags, which a fork may lack",
+            )
+        })
+    }
+}
+
+fn upstream(ctx: &Context) -> Result<String, Failure> {
+    let workspace = ctx.workspace()?;
+    let url = workspace.url(Kind::Llvm, ctx.settings()?.url(Kind::Llvm))?;
+    // A relative path starts at the workspace, as it does for `hd setup`.
+    let local = workspace.root().join(&url);
+    Ok(if local.exists() { local.into() } else { url })
+}
+
+impl From<Error> for Failure {
+    fn from(error: Error) -> Self {
+        const PACKAGES: &str = "Debian and Ubuntu need clang-22, llvm-22-dev and llvm-22-tools; \
+                                conda-forge, clang and llvmdev; Homebrew, llvm";
+        const FORMS: &str = "name one as in --llvm system:22 or --llvm system:/usr/lib/llvm-22";
+        match error {
+            Error::Fs(error) => error.into(),
+            Error::BadRequest { .. } => Self::refused("spec", error).hint(FORMS),
+            Error::NotFound { .. } => Self::refused("missing", error)
+                .hint(PACKAGES)
+                .hint("name one whose llvm-config is not on PATH with --llvm system:PREFIX"),
+            Error::Unusable { .. } => Self::refused("missing", error).hint(PACKAGES),
+            _ => Self::failed("system-llvm", error)
+                .hint("choose another with --llvm system:VERSION or --llvm system:PREFIX"),
+        }
     }
 }

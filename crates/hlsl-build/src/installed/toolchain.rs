@@ -9,8 +9,7 @@ use super::{config, prefix};
 pub const SOURCE_PATHS: &[&str] = &[
     "clang/lib/Headers/hlsl",
     "clang/lib/Headers/hlsl.h",
-    "llvm/utils/lit/lit",
-    "llvm/utils/lit/lit.py",
+    "llvm/utils/lit",
     "llvm/utils/llvm-lit",
     "third-party/unittest",
 ];

@@ -98,7 +98,6 @@ pub fn write_sources(dir: &Utf8Path, more: &str) {
     write(&headers.join("hlsl/hlsl_twice.h"), twice);
     for file in [
         "llvm/utils/lit/lit.py",
-        "llvm/utils/lit/lit/main.py",
         "llvm/utils/llvm-lit/CMakeLists.txt",
         "third-party/unittest/CMakeLists.txt",
     ] {
