@@ -1,13 +1,42 @@
+//! What a shell needs around `hd`: completions and manual pages.
+
+mod candidates;
+mod completers;
+mod manual;
+mod script;
+
+use clap::CommandFactory;
+use clap_complete::CompleteEnv;
+
+use crate::cli::Cli;
 use crate::{Context, Outcome};
 
+/// Holds the shell's name when a completion script runs `hd`.
+const REQUEST: &str = "HD_COMPLETE";
+
 #[derive(clap::Subcommand)]
-pub enum Command {}
+pub enum Command {
+    /// Print the script that makes a shell complete hd's arguments
+    #[command(after_help = script::HOW_TO_LOAD)]
+    Completions(script::Args),
+    /// Write the manual pages, for a package
+    #[command(hide = true)]
+    ManualPages(manual::Args),
+}
 
 impl Command {
-    pub fn run(self, _ctx: &Context) -> Outcome {
-        match self {}
+    pub fn run(self, ctx: &Context) -> Outcome {
+        match self {
+            Self::Completions(args) => script::print(ctx, &args),
+            Self::ManualPages(args) => manual::write(ctx, &args),
+        }
     }
 }
 
 /// Answers a shell's request for completions, and exits, if this is one.
-pub fn complete_if_asked() {}
+pub fn complete_if_asked() {
+    let shell = std::env::var(REQUEST).unwrap_or_default();
+    let shell_quotes = shell == "zsh" || shell == "fish";
+    let command = || completers::attach(Cli::command(), shell_quotes);
+    CompleteEnv::with_factory(command).var(REQUEST).complete();
+}
