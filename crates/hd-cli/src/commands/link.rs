@@ -3,12 +3,13 @@
 use std::collections::BTreeMap;
 
 use hlsl_build::Runner;
-use hlsl_resolve::{Key, PinChange, Pins};
-use hlsl_worktree::Worktree;
+use hlsl_resolve::{Key, PinChange, Pins, Provider};
+use hlsl_worktree::{Kind, Worktree};
 use serde_json::json;
 
 use crate::args::{Choose, DryRun, Target};
 use crate::output::columns;
+use crate::pipeline::system_llvm::SystemLlvm;
 use crate::{Context, Failure, Outcome};
 
 #[derive(clap::Args)]
@@ -85,13 +86,17 @@ pub fn link(ctx: &Context, args: &LinkArgs) -> Outcome {
         return Err(Failure::refused("usage", "there is nothing to pin")
             .suggest("name a choice, as in", "hd link --llvm SPEC"));
     }
+    let changes = resolver.pin_flags_and_variables(&target)?;
+    // The resolver knows nothing of installations, so this name is checked here.
+    if changes.iter().any(|change| change.key() == Key::Llvm)
+        && let Some(Provider::System(which)) = resolver
+            .dependency(&target, Kind::Llvm)?
+            .map(|llvm| llvm.value)
+    {
+        SystemLlvm::find(ctx, which.as_deref())?;
+    }
     let runner = ctx.runner(args.dry);
-    record(
-        ctx,
-        &runner,
-        &target,
-        &resolver.pin_flags_and_variables(&target)?,
-    )?;
+    record(ctx, &runner, &target, &changes)?;
     finish(ctx, &runner, &target)
 }
 

@@ -63,6 +63,13 @@ impl Job {
     /// What the tree should be configured with now. Part of that is what the
     /// tree remembers, so ask again after waiting for its lock.
     pub fn configuration(&self, ctx: &Context) -> Result<Configuration, Failure> {
+        let mut configuration = self.users_configuration(ctx)?;
+        cache::extend(ctx, self, &mut configuration)?;
+        Ok(configuration)
+    }
+
+    /// The same, before the compiler cache has added to it.
+    pub fn users_configuration(&self, ctx: &Context) -> Result<Configuration, Failure> {
         let (template, profile) = self.template(ctx)?;
         let values = self.values.clone().with(
             Placeholder::BuildType,
@@ -83,7 +90,6 @@ impl Job {
             self.tree.remembered()?
         };
         configuration.remember(&before, &self.extra)?;
-        cache::extend(ctx, self, &mut configuration)?;
         Ok(configuration)
     }
 

@@ -1,13 +1,19 @@
 //! From a resolved target to built trees and a lit run.
 
 mod job;
+mod llvm;
+mod prerequisites;
 mod project;
+mod request;
 mod session;
 mod suites;
 pub mod system_llvm;
 mod testing;
 
 pub use job::Job;
-pub use project::{Dxc, Llvm, Project};
-pub use session::{Need, Session};
-pub use testing::{Ran, Ready, Tests};
+pub use llvm::Llvm;
+pub use prerequisites::Need;
+pub use project::{Dxc, Project};
+pub use request::Tests;
+pub use session::Session;
+pub use testing::{Ran, Ready};

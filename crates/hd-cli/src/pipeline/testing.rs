@@ -1,28 +1,14 @@
 //! Gets a tree ready for lit, runs it, and judges what came of it.
 
 use camino::Utf8PathBuf;
-use hlsl_build::lit::{OFFLOAD_TOOLS_TARGET, Options, Selection, Suite};
+use hlsl_build::lit::{OFFLOAD_TOOLS_TARGET, Options, Suite};
 use hlsl_build::{Error, Step};
 use hlsl_fs::Environment;
-use hlsl_resolve::Resolver;
 use hlsl_triage::Report;
-use hlsl_worktree::{Kind, Worktree};
 
 use crate::pipeline::session::Prepared;
-use crate::pipeline::{Need, Project, Session, suites};
-use crate::{Context, Failure, Outcome};
-
-/// Which tests to run.
-#[derive(Clone)]
-pub enum Tests {
-    /// Of the offload suites. With no suite named, those of the umbrella.
-    Offload {
-        suites: Vec<String>,
-        selection: Selection,
-    },
-    /// Of LLVM or DXC, by source path.
-    Paths(Vec<Utf8PathBuf>),
-}
+use crate::pipeline::{Need, Project, Session, Tests, suites};
+use crate::{Failure, Outcome};
 
 /// Tests whose tools are built. Their tree is locked while this lives.
 pub struct Ready {
@@ -42,117 +28,6 @@ pub struct Ran {
     pub code: Option<i32>,
     pub output: String,
     pub interrupted: bool,
-}
-
-impl Tests {
-    /// Reads `[SUITE] [SELECTOR…]`.
-    pub fn of_words(ctx: &Context, project: &Project, words: &[String]) -> Result<Self, Failure> {
-        let Some((first, rest)) = words.split_first() else {
-            return Self::of_suites(ctx, project, Vec::new(), &[]);
-        };
-        match first.strip_prefix("check-hlsl-").unwrap_or(first) {
-            "all" | "check-hlsl" => Self::of_suites(ctx, project, Vec::new(), rest),
-            suite if selection(ctx, project, words)?.may_begin_with_suite() => {
-                Self::of_suites(ctx, project, vec![suite.into()], rest)
-            }
-            _ => Self::of_suites(ctx, project, Vec::new(), words),
-        }
-    }
-
-    pub fn of_suites(
-        ctx: &Context,
-        project: &Project,
-        suites: Vec<String>,
-        selectors: &[String],
-    ) -> Result<Self, Failure> {
-        let selection = selection(ctx, project, selectors)?;
-        let selection = if suites.is_empty() {
-            selection
-        } else {
-            selection.in_any_suite()
-        };
-        Ok(Self::Offload { suites, selection })
-    }
-
-    /// Reads the paths of `hd lit`, which also decide the project: the
-    /// target's own tests run in its own tree, and offload tests as `hd test` runs them.
-    pub fn of_paths(
-        ctx: &Context,
-        resolver: &Resolver,
-        target: &Worktree,
-        profile: Option<&str>,
-        words: &[String],
-    ) -> Result<(Project, Self), Failure> {
-        let project = Project::to_build(ctx, resolver, target, profile)?;
-        let own = |word: &String| {
-            let mut paths = [&ctx.cwd, target.path()]
-                .into_iter()
-                .map(|base| hlsl_fs::resolve_path(&base.join(word)));
-            paths.find(|path| {
-                path.exists()
-                    && path.starts_with(target.path())
-                    && !path.starts_with(project.main.tree.dir())
-            })
-        };
-        if target.kind() != Kind::Offload
-            && let Some(paths) = words.iter().map(own).collect::<Option<Vec<_>>>()
-        {
-            return Ok((project, Self::Paths(paths)));
-        }
-        let offload = Project::to_test(ctx, resolver, target, profile).and_then(|project| {
-            let selection = selection(ctx, &project, words)?;
-            selection.require_paths()?;
-            Ok((
-                project,
-                Self::Offload {
-                    suites: Vec::new(),
-                    selection,
-                },
-            ))
-        });
-        match (offload, words.iter().find(|word| own(word).is_none())) {
-            (Err(_), Some(word)) if target.kind() != Kind::Offload => {
-                Err(no_such_path(ctx, target, word))
-            }
-            (offload, _) => offload,
-        }
-    }
-}
-
-fn selection(ctx: &Context, project: &Project, words: &[String]) -> Result<Selection, Failure> {
-    let offload = project.offload.as_ref().unwrap_or(&project.target);
-    Ok(Selection::new(
-        words,
-        offload.path(),
-        &project.main.tree,
-        &ctx.cwd,
-    )?)
-}
-
-fn no_such_path(ctx: &Context, target: &Worktree, word: &str) -> Failure {
-    let failure = Failure::refused(
-        "selector",
-        format!("no test of {} is at `{word}`", target.name()),
-    );
-    let typed = Utf8PathBuf::from(word);
-    let dir = typed.parent().unwrap_or(&typed);
-    let entries = [&ctx.cwd, target.path()]
-        .into_iter()
-        .flat_map(|base| base.join(dir).read_dir_utf8())
-        .flatten();
-    let near = hlsl_fs::near_misses(
-        typed.file_name().unwrap_or(word),
-        entries.flatten().map(|entry| entry.file_name().to_owned()),
-    );
-    match ctx.cwd.join(word).exists() {
-        true => failure.hint("one command runs the tests of one checkout; name another with --in"),
-        false => failure.near(
-            &near
-                .iter()
-                .map(|name| dir.join(name).into_string())
-                .collect::<Vec<_>>(),
-        ),
-    }
 }
 
 impl Session<'_> {

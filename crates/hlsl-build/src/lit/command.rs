@@ -36,12 +36,15 @@ const NARROWING: [&str; 6] = [
     "--filter=",
 ];
 
+const NARROWING_VARIABLES: [&str; 3] = ["LIT_FILTER", "LIT_FILTER_OUT", "LIT_NUM_SHARDS"];
+
 /// The user's own arguments for lit.
 #[derive(Clone, Debug)]
 pub struct Options {
     words: Vec<String>,
     report_copy: Option<Utf8PathBuf>,
     cwd: Utf8PathBuf,
+    narrowed_by_variable: bool,
 }
 
 impl Options {
@@ -57,6 +60,9 @@ impl Options {
             words: Vec::new(),
             report_copy: None,
             cwd: cwd.into(),
+            narrowed_by_variable: NARROWING_VARIABLES
+                .iter()
+                .any(|name| env.get(name).is_some()),
         };
         let mut words = words.into_iter();
         while let Some(word) = words.next() {
@@ -101,9 +107,11 @@ impl Options {
 
     /// Whether they make lit run only part of what is selected.
     pub fn narrows(&self) -> bool {
-        self.words
-            .iter()
-            .any(|word| NARROWING.iter().any(|option| word.starts_with(option)))
+        self.narrowed_by_variable
+            || self
+                .words
+                .iter()
+                .any(|word| NARROWING.iter().any(|option| word.starts_with(option)))
     }
 }
 

@@ -1,0 +1,75 @@
+//! What a standalone offload tree links against.
+
+use camino::{Utf8Path, Utf8PathBuf};
+use hlsl_build::{Placeholder, TemplateName, Tree};
+use hlsl_resolve::{Distribution, Resolver, distribution_dir};
+use hlsl_worktree::{Kind, Worktree};
+
+use crate::pipeline::Job;
+use crate::pipeline::project::{checkout, missing};
+use crate::pipeline::system_llvm::SystemLlvm;
+use crate::{Context, Failure};
+
+#[derive(Clone)]
+pub enum Llvm {
+    Own {
+        job: Box<Job>,
+        prefix: Utf8PathBuf,
+    },
+    /// `made_by` is the distribution tree of another worktree, if it lies in one.
+    Outside {
+        prefix: Utf8PathBuf,
+        made_by: Option<Tree>,
+    },
+    System(SystemLlvm),
+}
+
+impl Llvm {
+    pub fn resolve(ctx: &Context, resolver: &Resolver, target: &Worktree) -> Result<Self, Failure> {
+        let distribution = resolver
+            .distribution(target)?
+            .ok_or_else(|| missing(Kind::Llvm))?;
+        Ok(match distribution.value {
+            Distribution::Own { llvm, prefix } => {
+                // Asked for from elsewhere, it is still built its own worktree's way.
+                let own = if llvm == *target {
+                    resolver.clone()
+                } else {
+                    resolver.for_prerequisite()
+                };
+                let mut job =
+                    Job::new(ctx, TemplateName::LlvmDist, &llvm, &distribution_dir(&llvm))?;
+                let asker = (target.kind() == Kind::Offload).then(|| target.clone());
+                let offload = checkout(&own, &llvm, Kind::Offload)?
+                    .or(asker)
+                    .ok_or_else(|| missing(Kind::Offload))?;
+                job.set(Placeholder::OffloadSrc, offload.path());
+                job.set(Placeholder::InstallPrefix, &prefix);
+                job.chosen_build_type = own.build_type(&llvm)?;
+                Self::Own {
+                    job: job.into(),
+                    prefix,
+                }
+            }
+            Distribution::Outside(prefix) => {
+                let around = ctx
+                    .workspace()?
+                    .containing(&prefix)
+                    .filter(|llvm| prefix.starts_with(distribution_dir(llvm)));
+                let made_by = around
+                    .map(|llvm| ctx.tree(llvm, &distribution_dir(llvm)))
+                    .transpose()?;
+                Self::Outside { prefix, made_by }
+            }
+            Distribution::System(which) => Self::System(SystemLlvm::find(ctx, which.as_deref())?),
+            other => return Err(Failure::refused("usage", format!("cannot use {other:?}"))),
+        })
+    }
+
+    pub fn prefix(&self) -> &Utf8Path {
+        match self {
+            Self::Own { prefix, .. } | Self::Outside { prefix, .. } => prefix,
+            Self::System(system) => system.prefix(),
+        }
+    }
+}
