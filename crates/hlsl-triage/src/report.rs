@@ -3,6 +3,7 @@ use std::collections::BTreeMap;
 use camino::Utf8Path;
 use serde::{Deserialize, Serialize};
 
+use crate::test_result::typed_suite;
 use crate::{Error, Result, Status, TestResult};
 
 /// The results of one run of lit, as `lit -o FILE` writes them.
@@ -77,6 +78,42 @@ impl Report {
     pub fn get(&self, suite: &str, name: &str) -> Option<&TestResult> {
         let found = (self.tests).binary_search_by(|test| test.key().cmp(&(suite, name)));
         found.ok().map(|index| &self.tests[index])
+    }
+
+    /// The tests that `typed` means: a name, a path that ends with one, or
+    /// failing those any part of one. A suite may come first, as in
+    /// `clang-vk add.test` or a line of lit's own output.
+    pub fn search(&self, typed: &str) -> Vec<&TestResult> {
+        let (suite, name) = self.split_suite(typed.trim());
+        let rules: [&dyn Fn(&str) -> bool; 3] = [
+            &|candidate| Utf8Path::new(name).ends_with(candidate),
+            &|candidate| Utf8Path::new(candidate).ends_with(name),
+            &|candidate| candidate.contains(name),
+        ];
+        let tests = || {
+            self.tests
+                .iter()
+                .filter(|test| suite.is_none_or(|suite| test.suite() == suite))
+        };
+        let mut found = rules
+            .iter()
+            .map(|fits| tests().filter(|test| fits(test.name())).collect::<Vec<_>>());
+        found.find(|tests| !tests.is_empty()).unwrap_or_default()
+    }
+
+    fn split_suite<'a>(&self, typed: &'a str) -> (Option<&'a str>, &'a str) {
+        if let Some((before, name)) = typed.split_once(" :: ") {
+            // `FAIL: Suite :: name (1 of 2)`
+            let counted = name
+                .rsplit_once(" (")
+                .filter(|(_, count)| count.contains(" of "));
+            let suite = before.rsplit(": ").next().map(typed_suite);
+            return (suite, counted.map_or(name, |(name, _)| name));
+        }
+        match typed.split_once(' ') {
+            Some((suite, name)) if self.suites().contains(&suite) => (Some(suite), name),
+            _ => (None, typed),
+        }
     }
 
     /// The suites that it has results for, in order.

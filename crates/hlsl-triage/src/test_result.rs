@@ -55,12 +55,7 @@ impl TestResult {
     /// `OffloadTest-clang-vk`, `unit` for `OffloadTest-Unit`, and lit's own
     /// name, such as `Clang`, for any other.
     pub fn suite(&self) -> &str {
-        let suite = &self.full_name[..self.separator];
-        match suite.strip_prefix("OffloadTest-") {
-            Some("Unit") => "unit",
-            Some(offload_suite) => offload_suite,
-            None => suite,
-        }
+        typed_suite(&self.full_name[..self.separator])
     }
 
     /// The test's path within its suite.
@@ -109,5 +104,13 @@ impl TestResult {
 
     pub(crate) fn key(&self) -> (&str, &str) {
         (self.suite(), self.name())
+    }
+}
+
+pub(crate) fn typed_suite(lit_name: &str) -> &str {
+    match lit_name.strip_prefix("OffloadTest-") {
+        Some("Unit") => "unit",
+        Some(offload_suite) => offload_suite,
+        None => lit_name,
     }
 }

@@ -2,9 +2,9 @@
 
 use hlsl_build::lit::Options;
 use hlsl_resolve::Resolver;
-use serde_json::json;
 
 use crate::args::{Choose, ProfileName, Run};
+use crate::commands::runs::{self, Judge, JudgeArgs};
 use crate::pipeline::{Project, Session, Tests};
 use crate::{Context, Outcome};
 
@@ -16,6 +16,9 @@ pub struct TestArgs {
     /// A test or directory, a name from lit's output, or a --filter pattern
     #[arg(value_name = "SELECTOR")]
     selectors: Vec<String>,
+    /// Run the tests that failed when they last ran in this worktree
+    #[arg(long, conflicts_with = "selectors")]
+    failed: bool,
     #[command(flatten)]
     shared: SharedArgs,
 }
@@ -38,6 +41,8 @@ struct SharedArgs {
     #[arg(long, value_name = "ARGS", allow_hyphen_values = true)]
     lit_args: Vec<String>,
     #[command(flatten)]
+    judge: JudgeArgs,
+    #[command(flatten)]
     choose: Choose,
     #[command(flatten)]
     profile: ProfileName,
@@ -54,7 +59,10 @@ pub fn test(ctx: &Context, args: &TestArgs) -> Outcome {
         args.shared.profile.profile.as_deref(),
     )?;
     let words: Vec<_> = args.suite.iter().chain(&args.selectors).cloned().collect();
-    let tests = Tests::of_words(ctx, &project, &words)?;
+    let mut tests = Tests::of_words(ctx, &project, &words)?;
+    if args.failed {
+        tests = runs::last_failures(ctx, &project, &tests)?;
+    }
     run(ctx, &args.shared, &resolver, project, tests, true)
 }
 
@@ -82,15 +90,15 @@ fn run(
         project.pin(resolver.pin_flags(&project.target)?);
     }
     let options = Options::new(&args.lit_args, &ctx.env, &ctx.cwd)?;
+    let judge = Judge::new(ctx, &args.judge)?;
     let session = Session::new(ctx, &args.run)?;
     let ready = session.get_ready(&project, tests, options, build)?;
-    let Some(ran) = session.run_lit(&ready, &session.env)? else {
+    let driver = args.run.vk_driver.as_deref();
+    let Some(recorded) = runs::run_recorded(&session, &project, &ready, driver)? else {
         return ctx.out.finish(&session.runner, (), String::new);
     };
-    let tests = ran.report.tests().iter();
-    let tests: Vec<_> = tests
-        .map(|test| json!({ "suite": test.suite(), "name": test.name(), "status": test.status() }))
-        .collect();
-    ctx.out.result(json!({ "tests": tests }), String::new)?;
-    ran.verdict(&ready)
+    drop(ready);
+    let outcome = judge.conclude(ctx, recorded);
+    runs::prune(&session);
+    outcome
 }

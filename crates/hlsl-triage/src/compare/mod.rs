@@ -12,7 +12,7 @@ pub use suspect::Suspect;
 use crate::{Report, Setup, Stage, Status, TestResult};
 
 /// A table with a column for each suite of each run, and a row for each test
-/// name.
+/// name. The `unit` suite has no column: it involves no compiler or driver.
 #[derive(Clone, Debug)]
 pub struct Comparison<'a> {
     columns: Vec<Column<'a>>,
@@ -36,6 +36,9 @@ impl<'a> Comparison<'a> {
         let mut table: BTreeMap<&str, Vec<_>> = BTreeMap::new();
         for (run, (label, report, setup)) in runs.into_iter().enumerate() {
             for tests in report.tests().chunk_by(|a, b| a.suite() == b.suite()) {
+                if tests[0].suite() == "unit" {
+                    continue;
+                }
                 for test in tests {
                     let cells = table.entry(test.name()).or_default();
                     cells.resize(columns.len(), None);

@@ -129,3 +129,29 @@ proptest! {
         prop_assert!(!test.failure().unwrap().message().contains('\n'));
     }
 }
+
+#[test]
+fn finds_a_test_however_it_is_typed() {
+    let tests = [
+        ("vk", "A/add.test"),
+        ("clang-vk", "A/add.test"),
+        ("vk", "A/madd.test"),
+    ];
+    let report = crate::logs::report_of(&tests.map(|(suite, name)| (suite, name, "PASS", "")));
+    let found = |typed| -> Vec<_> {
+        let tests = report.search(typed).into_iter();
+        tests.map(|test| (test.suite(), test.name())).collect()
+    };
+    for typed in [
+        "A/add.test",
+        "add.test",
+        "/w/offload-test-suite/test/A/add.test",
+        "/add",
+    ] {
+        assert_eq!(found(typed), [tests[1], tests[0]], "{typed}");
+    }
+    for typed in ["vk add.test", "FAIL: OffloadTest-vk :: A/add.test (1 of 2)"] {
+        assert_eq!(found(typed), [tests[0]], "{typed}");
+    }
+    assert_eq!((found("add").len(), found("mul").len()), (3, 0));
+}

@@ -1,10 +1,60 @@
+//! Recorded runs: `hd runs`, `show`, `diff` and `compare`, and what `hd test`
+//! and `hd lit` do around lit.
+
+mod changes;
+mod compare;
+mod conclude;
+mod diff;
+mod explain;
+mod failed;
+mod list;
+mod lookup;
+mod record;
+mod show;
+mod summary;
+mod table;
+mod wording;
+
+use hlsl_triage::Store;
+use hlsl_worktree::Workspace;
+
+pub use conclude::{Judge, JudgeArgs};
+pub use failed::last_failures;
+pub use record::{prune, run_recorded};
+
 use crate::{Context, Outcome};
 
+const RUN_HELP: &str = "\
+A RUN is an id, a name given with --save, a lit JSON report, or a worktree
+SPEC for its latest run.";
+
 #[derive(clap::Subcommand)]
-pub enum Command {}
+pub enum Command {
+    /// List the recorded test runs, or name one
+    #[command(after_help = RUN_HELP)]
+    Runs(list::Args),
+    /// Show how a run was made, or one test's output and commands
+    #[command(after_help = RUN_HELP)]
+    Show(show::Args),
+    /// Show what regressed and what was fixed between two runs
+    #[command(after_help = RUN_HELP)]
+    Diff(diff::Args),
+    /// Tabulate the same tests across suites and drivers
+    #[command(after_help = RUN_HELP)]
+    Compare(Box<compare::Args>),
+}
 
 impl Command {
-    pub fn run(self, _ctx: &Context) -> Outcome {
-        match self {}
+    pub fn run(self, ctx: &Context) -> Outcome {
+        match self {
+            Self::Runs(args) => list::run(ctx, &args),
+            Self::Show(args) => show::run(ctx, &args),
+            Self::Diff(args) => diff::run(ctx, &args),
+            Self::Compare(args) => compare::run(ctx, &args),
+        }
     }
+}
+
+pub fn store(workspace: &Workspace) -> Store {
+    Store::new(workspace.state_dir().join("runs"), workspace.root())
 }

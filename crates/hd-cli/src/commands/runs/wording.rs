@@ -1,0 +1,90 @@
+//! How tests and runs are put, in text and in JSON, wherever they appear.
+
+use std::collections::BTreeMap;
+
+use hlsl_triage::{Run, Status, TestResult};
+use serde_json::{Value, json};
+
+use crate::output::{BAD, GOOD, width};
+
+/// As `hd test` and `hd show` take it.
+pub fn test_name(test: &TestResult) -> String {
+    format!("{} {}", test.suite(), test.name())
+}
+
+pub fn tests(count: usize) -> String {
+    format!("{count} test{}", if count == 1 { "" } else { "s" })
+}
+
+/// `215 passed, 3 failed`, the red ones first.
+pub fn counts(counts: &BTreeMap<Status, usize>) -> String {
+    let mut counts: Vec<_> = counts.iter().collect();
+    counts.sort_by_key(|(status, _)| (!status.is_failure(), **status == Status::XPass));
+    let phrases = counts.iter().map(|(status, count)| {
+        let (style, words) = match status {
+            Status::Pass => (GOOD, "passed"),
+            Status::FlakyPass => (GOOD, "passed on retry"),
+            Status::XFail => (Default::default(), "failed as expected"),
+            Status::XPass => (BAD, "passed unexpectedly"),
+            Status::Fail => (BAD, "failed"),
+            Status::Timeout => (BAD, "timed out"),
+            Status::Unsupported => (Default::default(), "unsupported"),
+            other if other.is_failure() => (BAD, other.as_str()),
+            other => (Default::default(), other.as_str()),
+        };
+        format!("{style}{count} {words}{style:#}")
+    });
+    match phrases.collect::<Vec<_>>().join(", ") {
+        none if none.is_empty() => "no tests".into(),
+        phrases => phrases,
+    }
+}
+
+pub fn lacks_golden_images(test: &TestResult) -> bool {
+    test.missing_features().contains(&"goldenimage")
+}
+
+/// Cuts a message to the rest of a terminal's line. Off a terminal it is whole.
+pub fn fit(message: &str, indent: usize) -> String {
+    let room = width().map_or(usize::MAX, |width| width.saturating_sub(indent).max(20));
+    match message.chars().count() > room {
+        true => message.chars().take(room - 1).chain(['…']).collect(),
+        false => message.into(),
+    }
+}
+
+pub fn started(run: &Run, format: &str) -> String {
+    let time = jiff::Zoned::try_from(run.started());
+    time.map_or_else(|_| "?".into(), |time| time.strftime(format).to_string())
+}
+
+pub fn test_json(test: &TestResult) -> Value {
+    let mut json = json!({
+        "suite": test.suite(),
+        "name": test.name(),
+        "status": test.status(),
+        "elapsed": test.elapsed().map(|time| time.as_secs_f64()),
+    });
+    if let Some(failure) = test.failure() {
+        json["stage"] = json!(failure.stage());
+        json["message"] = json!(failure.message());
+    } else if lacks_golden_images(test) {
+        json["reason"] = json!("there are no golden images");
+    } else if !test.status().was_executed() {
+        json["reason"] = json!(test.output().trim());
+    }
+    json
+}
+
+pub fn run_json(run: &Run) -> Value {
+    json!({
+        "id": run.id(),
+        "state": run.state(),
+        "started": jiff::Timestamp::try_from(run.started()).ok(),
+        "elapsed": run.elapsed().map(|time| time.as_secs_f64()),
+        "worktree": run.worktree(),
+        "suites": run.suites().collect::<Vec<_>>(),
+        "counts": run.counts(),
+        "command": run.setup().command,
+    })
+}
