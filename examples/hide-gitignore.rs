@@ -29,12 +29,12 @@ fn hide_and_restore(dir: &Utf8Path, env: &Environment) -> Result {
         Ok(())
     };
 
-    gitignore::hide(worktree, env, &mut ())?;
+    gitignore::hide(worktree, env, &())?;
     show("added")?;
     // A rebase would go here.
-    gitignore::lifted(worktree, env, &mut (), || show("lifted"))??;
+    gitignore::lifted(worktree, env, &(), || show("lifted"))??;
     show("put back")?;
-    gitignore::restore(worktree, env, &mut ())?;
+    gitignore::restore(worktree, env, &())?;
     show("restored")
 }
 

@@ -34,21 +34,13 @@ impl Config {
     pub(crate) fn decide(git: &Git, root: &Utf8Path, settings: &Settings) -> Result<Self> {
         let base = Scope::base(root, git.worktree)?;
         let path = git.worktree.path().join(FILE_NAME);
-        let mut found = read(&path)?;
-        if let Some(scope) = &mut found {
-            let is_ours = if let Some(signature) = scope.other.remove(SIGNATURE_KEY) {
-                hlsl_fs::read_state::<IgnoredAny>(&path, FORMAT)?;
-                scope.other.remove("version");
-                signature == digest(scope)
-            } else {
-                // The `mask` tasks copy the workspace's file here.
-                *scope == base
-            };
-            if !is_ours || path.is_symlink() || !git.ls_files(&["--", FILE_NAME])?.is_empty() {
-                let (scope, state) = (scope.clone(), State::UsersOwn);
+        let found = match ownership(git, &path, &base)? {
+            Some((scope, false)) => {
+                let state = State::UsersOwn;
                 return Ok(Self { path, scope, state });
             }
-        }
+            ours => ours.map(|(scope, _)| scope),
+        };
         let mut scope = base.changed_by(settings, git.worktree.kind());
         scope.exclude.extend(build_dirs(git)?);
         let state = if found.as_ref() == Some(&scope) {
@@ -66,6 +58,24 @@ impl Config {
         signed.other.insert(SIGNATURE_KEY.into(), signature.into());
         Ok(hlsl_fs::write_state(&self.path, FORMAT, &signed)?)
     }
+}
+
+/// The scope in the file, if there is a file, and whether it is ours to replace.
+pub(crate) fn ownership(git: &Git, path: &Utf8Path, base: &Scope) -> Result<Option<(Scope, bool)>> {
+    let Some(mut scope) = read(path)? else {
+        return Ok(None);
+    };
+    let is_generated = if let Some(signature) = scope.other.remove(SIGNATURE_KEY) {
+        hlsl_fs::read_state::<IgnoredAny>(path, FORMAT)?;
+        scope.other.remove("version");
+        signature == digest(&scope)
+    } else {
+        // The `mask` tasks copy the workspace's file here.
+        scope == *base
+    };
+    let is_ours =
+        is_generated && !path.is_symlink() && git.ls_files(&["--", FILE_NAME])?.is_empty();
+    Ok(Some((scope, is_ours)))
 }
 
 /// Reads as strictly as CodeGraph does, which takes no byte-order mark.

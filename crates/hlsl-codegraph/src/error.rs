@@ -55,8 +55,8 @@ pub enum Error {
     LinkedGitignore { path: Utf8PathBuf },
     #[error("cannot use {path}: {cause}")]
     Database { path: Utf8PathBuf, cause: String },
-    #[error("cancelled")]
-    Cancelled,
+    #[error("interrupted")]
+    Interrupted,
     #[error(transparent)]
     Worktree(#[from] hlsl_worktree::Error),
     #[error(transparent)]

@@ -51,11 +51,11 @@ impl<'a> Indexer<'a> {
         &self,
         worktree: &Worktree,
         start: Start,
-        observer: &mut dyn Observer,
+        observer: &dyn Observer,
     ) -> Result<Report> {
         let turn = Turn::take(worktree, observer)?;
         self.program.wait_until_idle(worktree, observer)?;
-        let mut attempt = || {
+        let attempt = || {
             let plan = self.decide(worktree, start, false)?;
             self.carry_out(&plan, worktree, &turn, observer)
                 .map(|()| plan)
@@ -84,14 +84,14 @@ impl<'a> Indexer<'a> {
         plan: &Plan,
         worktree: &Worktree,
         turn: &Turn,
-        observer: &mut dyn Observer,
+        observer: &dyn Observer,
     ) -> Result<()> {
         let program = &self.program;
         let database = program.database(worktree);
         let gitignore = || Gitignore::read(worktree, &program.env);
         for step in &plan.steps {
-            if observer.cancelled() {
-                return Err(Error::Cancelled);
+            if observer.is_interrupted() {
+                return Err(Error::Interrupted);
             }
             observer.step(step);
             match &step.action {
@@ -111,11 +111,11 @@ impl<'a> Indexer<'a> {
                 }
                 Action::Init => {
                     database.discard()?;
-                    program.run("init", worktree, turn, observer)?;
+                    program.run("init", worktree, turn)?;
                 }
                 Action::Sync => {
                     program.wait_until_idle(worktree, observer)?;
-                    program.run("sync", worktree, turn, observer)?;
+                    program.run("sync", worktree, turn)?;
                 }
             }
         }

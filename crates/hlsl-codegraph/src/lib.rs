@@ -5,6 +5,7 @@ mod config;
 mod database;
 mod error;
 mod exclude;
+mod generated;
 mod git;
 pub mod gitignore;
 mod indexer;
@@ -19,6 +20,7 @@ mod turn;
 
 pub use error::{Defect, Error, Result};
 pub use exclude::reveal_back_ends;
+pub use generated::generated_files;
 pub use indexer::Indexer;
 pub use observer::Observer;
 pub use plan::{Plan, Start, Step};

@@ -53,6 +53,13 @@ pub struct Step {
     pub(crate) action: Action,
 }
 
+impl Step {
+    /// Whether the step writes the index, which takes time. The others prepare.
+    pub fn writes_index(&self) -> bool {
+        matches!(self.action, Action::Seed(_) | Action::Init | Action::Sync)
+    }
+}
+
 #[derive(Clone, Debug)]
 pub(crate) enum Action {
     Exclude,

@@ -1,6 +1,6 @@
-//! Starting, finding and stopping processes.
+//! Starting and finding processes.
 
-use std::process::{Child, Command, ExitStatus};
+use std::process::{Command, ExitStatus};
 use std::time::{SystemTime, UNIX_EPOCH};
 
 use sysinfo::{Pid, ProcessRefreshKind, ProcessStatus, ProcessesToUpdate, System};
@@ -54,39 +54,15 @@ pub(crate) fn shield(command: &mut Command) -> &mut Command {
 /// Whether the process that had `pid` at `time` still runs. A zombie does not,
 /// nor does a later process with the same number.
 pub(crate) fn still_runs(pid: u32, time: SystemTime) -> bool {
+    let Ok(mut system) = System::new() else {
+        return false;
+    };
     let pid = Pid::from_u32(pid);
-    let seconds = time
-        .duration_since(UNIX_EPOCH)
-        .unwrap_or_default()
-        .as_secs();
-    let system = processes(ProcessesToUpdate::Some(&[pid]));
-    system
-        .as_ref()
-        .and_then(|system| system.process(pid))
-        .is_some_and(|process| {
-            process.status() != ProcessStatus::Zombie
-                && process.start_time() <= seconds + START_TIME_SLACK_SECONDS
-        })
-}
-
-/// npm's `codegraph` is a launcher that passes on no signal, so its
-/// descendants are killed too.
-pub(crate) fn kill_tree(child: &mut Child) {
-    if let Ok(Some(_)) = child.try_wait() {
-        return;
-    }
-    let system = processes(ProcessesToUpdate::All);
-    let mut doomed = vec![Pid::from_u32(child.id())];
-    while let Some((parent, system)) = doomed.pop().zip(system.as_ref()) {
-        let all = system.processes().values();
-        doomed.extend(all.filter(|p| p.parent() == Some(parent)).map(|p| p.pid()));
-        system.process(parent).map(sysinfo::Process::kill);
-    }
-    let _ = child.kill().and_then(|()| child.wait());
-}
-
-fn processes(which: ProcessesToUpdate) -> Option<System> {
-    let mut system = System::new().ok()?;
-    system.refresh_processes_specifics(which, true, ProcessRefreshKind::nothing().without_tasks());
-    Some(system)
+    let only = ProcessesToUpdate::Some(&[pid]);
+    system.refresh_processes_specifics(only, true, ProcessRefreshKind::nothing());
+    let time = time.duration_since(UNIX_EPOCH).unwrap_or_default();
+    system.process(pid).is_some_and(|process| {
+        process.status() != ProcessStatus::Zombie
+            && process.start_time() <= time.as_secs() + START_TIME_SLACK_SECONDS
+    })
 }

@@ -11,7 +11,7 @@ use semver::Version;
 use serde::Deserialize;
 
 use crate::database::Database;
-use crate::observer::{Observer, poll, wait_for};
+use crate::observer::{Observer, wait_for};
 use crate::turn::Turn;
 use crate::{Error, Result, process};
 
@@ -38,9 +38,7 @@ pub(crate) struct Status {
 impl Program {
     pub(crate) fn find(env: &Environment) -> Result<Self> {
         let path = env.which("codegraph").ok_or(Error::ProgramMissing)?;
-        let is_plain = |name: &&str| Utf8Path::new(name).file_name() == Some(name);
-        let dir_name = env.get("CODEGRAPH_DIR").filter(is_plain);
-        let dir_name = dir_name.unwrap_or(".codegraph").to_owned();
+        let dir_name = dir_name(env).to_owned();
         let mut env = env.clone();
         // Left to itself, CodeGraph picks another name on a Windows drive in WSL.
         env.set("CODEGRAPH_DIR", &dir_name);
@@ -75,7 +73,7 @@ impl Program {
     pub(crate) fn wait_until_idle(
         &self,
         worktree: &Worktree,
-        observer: &mut dyn Observer,
+        observer: &dyn Observer,
     ) -> Result<()> {
         let lock = self.dir(worktree).join("codegraph.lock");
         let holder = || {
@@ -95,21 +93,13 @@ impl Program {
     }
 
     /// Runs `init` or `sync`, with its output in the turn's log.
-    pub(crate) fn run(
-        &self,
-        verb: &str,
-        worktree: &Worktree,
-        turn: &Turn,
-        observer: &dyn Observer,
-    ) -> Result<()> {
+    pub(crate) fn run(&self, verb: &str, worktree: &Worktree, turn: &Turn) -> Result<()> {
         let log: File = fs_err::File::create(turn.log())?.into();
         let mut command = self.command(verb, worktree, turn)?;
         command.stdout(log.try_clone()?).stderr(log);
-        let mut child = command
-            .spawn()
+        let status = command
+            .status()
             .map_err(|e| process::cannot_spawn(&command, e))?;
-        let status = poll(observer, || Ok(child.try_wait()?));
-        let status = status.inspect_err(|_| process::kill_tree(&mut child))?;
         if !status.success() {
             return Err(process::failure(
                 &command,
@@ -132,6 +122,14 @@ impl Program {
         command.current_dir(worktree.path()).stdin(turn.stdin()?);
         Ok(command)
     }
+}
+
+/// CodeGraph ignores a `CODEGRAPH_DIR` that is not a plain name.
+pub(crate) fn dir_name(env: &Environment) -> &str {
+    let is_plain = |name: &&str| Utf8Path::new(name).file_name() == Some(name);
+    env.get("CODEGRAPH_DIR")
+        .filter(is_plain)
+        .unwrap_or(".codegraph")
 }
 
 fn unexpected(command: &Command, cause: impl ToString) -> Error {

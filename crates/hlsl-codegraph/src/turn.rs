@@ -22,11 +22,11 @@ pub(crate) struct Turn {
 }
 
 impl Turn {
-    pub(crate) fn take(worktree: &Worktree, observer: &mut dyn Observer) -> Result<Self> {
+    pub(crate) fn take(worktree: &Worktree, observer: &dyn Observer) -> Result<Self> {
         refuse_broken(worktree)?;
         let dir = worktree.git_dir().join("hd-codegraph");
         let path = dir.join("lock");
-        let me = format!("process {}", std::process::id());
+        let me = observer.holder();
         let mut lock = wait_for(
             observer,
             || Lock::holders(&path).join(", "),

@@ -25,12 +25,12 @@ impl Checkout {
 
     /// Whether the block is then hidden, and whether the user has an edit.
     fn hide(&self) -> (bool, bool) {
-        let status = gitignore::hide(&self.worktree, self.sample.env(), &mut ()).unwrap();
+        let status = gitignore::hide(&self.worktree, self.sample.env(), &()).unwrap();
         (status.hidden, status.edited)
     }
 
     fn restore(&self) -> bool {
-        gitignore::restore(&self.worktree, self.sample.env(), &mut ()).unwrap()
+        gitignore::restore(&self.worktree, self.sample.env(), &()).unwrap()
     }
 
     fn git(&self, args: &[&str]) -> String {
@@ -153,7 +153,7 @@ fn the_block_is_lifted_around_a_pull_that_it_would_stop() {
     };
     assert!(!pull().status.success());
 
-    gitignore::lifted(&llvm.worktree, llvm.sample.env(), &mut (), pull)
+    gitignore::lifted(&llvm.worktree, llvm.sample.env(), &(), pull)
         .unwrap()
         .ok();
     assert!(read(&llvm.file).starts_with("new\n\n# >>> codegraph"));
@@ -163,7 +163,7 @@ fn the_block_is_lifted_around_a_pull_that_it_would_stop() {
 #[test]
 fn lifting_adds_no_block_where_there_was_none() {
     let llvm = Checkout::of(Repo::Llvm);
-    gitignore::lifted(&llvm.worktree, llvm.sample.env(), &mut (), || ()).unwrap();
+    gitignore::lifted(&llvm.worktree, llvm.sample.env(), &(), || ()).unwrap();
     assert!(!llvm.has_block());
 }
 
@@ -173,7 +173,7 @@ fn a_block_with_no_end_is_refused_and_left() {
     llvm.hide();
     let damaged = read(&llvm.file).replace("# <<< codegraph <<<", "mine");
     write(&llvm.file, &damaged);
-    let refusal = gitignore::restore(&llvm.worktree, llvm.sample.env(), &mut ());
+    let refusal = gitignore::restore(&llvm.worktree, llvm.sample.env(), &());
     assert!(matches!(refusal, Err(Error::UnterminatedBlock { .. })));
     assert_eq!(read(&llvm.file), damaged);
 }

@@ -40,7 +40,7 @@ pub fn status(worktree: &Worktree, env: &Environment) -> Result<Status> {
 
 /// Adds the block and hides it. If the user has edited the file, it is left or
 /// made visible instead, block and all. The offload suite's file is not touched.
-pub fn hide(worktree: &Worktree, env: &Environment, observer: &mut dyn Observer) -> Result<Status> {
+pub fn hide(worktree: &Worktree, env: &Environment, observer: &dyn Observer) -> Result<Status> {
     let turn = Turn::take(worktree, observer)?;
     Gitignore::read(worktree, env)?.hide(None, &turn)?;
     status(worktree, env)
@@ -53,11 +53,7 @@ pub fn needs_restoring(worktree: &Worktree, env: &Environment) -> Result<bool> {
 
 /// Removes the block and clears the bit. Every other byte stays, the user's own
 /// edits included. Returns whether anything changed.
-pub fn restore(
-    worktree: &Worktree,
-    env: &Environment,
-    observer: &mut dyn Observer,
-) -> Result<bool> {
+pub fn restore(worktree: &Worktree, env: &Environment, observer: &dyn Observer) -> Result<bool> {
     if !needs_restoring(worktree, env)? {
         return Ok(false);
     }
@@ -72,7 +68,7 @@ pub fn restore(
 pub fn lifted<T>(
     worktree: &Worktree,
     env: &Environment,
-    observer: &mut dyn Observer,
+    observer: &dyn Observer,
     operation: impl FnOnce() -> T,
 ) -> Result<T> {
     if Gitignore::read(worktree, env)?.block().is_none() {

@@ -51,12 +51,12 @@ impl Fixture {
         work(Indexer::new(&workspace, &self.settings, self.sample.env()).unwrap())
     }
 
-    fn run(&self, path: &Utf8Path, start: Start, observer: &mut dyn Observer) -> Result<Report> {
+    fn run(&self, path: &Utf8Path, start: Start, observer: &dyn Observer) -> Result<Report> {
         self.with_indexer(|indexer| indexer.update(&self.worktree(path), start, observer))
     }
 
     fn update(&self, path: &Utf8Path) -> Report {
-        self.run(path, Start::Best, &mut ()).unwrap()
+        self.run(path, Start::Best, &()).unwrap()
     }
 
     fn plan(&self, path: &Utf8Path, start: Start) -> Result<Plan> {

@@ -1,3 +1,5 @@
+use std::cell::OnceCell;
+
 use hd_testkit::{Running, write};
 use hlsl_codegraph::{Observer, Origin, Start};
 
@@ -28,12 +30,12 @@ fn damage_that_a_sync_would_not_notice_is_rebuilt() {
 /// zombie, which CodeGraph takes for alive.
 struct EndsTheHolder {
     holder: Running,
-    waited_for: String,
+    waited_for: OnceCell<String>,
 }
 
 impl Observer for EndsTheHolder {
-    fn waiting(&mut self, holder: &str) {
-        self.waited_for = holder.into();
+    fn waiting(&self, holder: &str) {
+        self.waited_for.set(holder.into()).unwrap();
         self.holder.signal("KILL");
     }
 }
@@ -51,14 +53,15 @@ fn another_codegraph_is_waited_for_and_its_stale_lock_cleared() {
     let pid = holder.id().to_string();
     write(fixture.llvm.join(".codegraph/codegraph.lock"), &pid);
 
-    let mut observer = EndsTheHolder {
+    let observer = EndsTheHolder {
         holder,
-        waited_for: String::new(),
+        waited_for: OnceCell::new(),
     };
-    let report = fixture
-        .run(&fixture.llvm, Start::Best, &mut observer)
-        .unwrap();
-    assert_eq!(observer.waited_for, format!("CodeGraph, process {pid}"));
+    let report = fixture.run(&fixture.llvm, Start::Best, &observer).unwrap();
+    assert_eq!(
+        observer.waited_for.get().unwrap(),
+        &format!("CodeGraph, process {pid}")
+    );
     assert_eq!(report.origin, Origin::Refreshed);
     assert!(finds(&fixture.llvm, "addedLater"));
 }

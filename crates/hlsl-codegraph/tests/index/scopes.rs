@@ -1,5 +1,6 @@
 use hd_testkit::{Repo, Snapshot, read, write};
-use hlsl_codegraph::{Error, Origin, Start};
+use hlsl_codegraph::{Error, Origin, Start, generated_files};
+use hlsl_worktree::Workspace;
 
 use crate::{Fixture, NEW, OLD, define, finds};
 
@@ -129,7 +130,7 @@ fn a_scope_that_codegraph_would_ignore_is_refused() {
         for (file, (contents, cause)) in files.iter().flat_map(|f| cases.map(|case| (f, case))) {
             write(file, contents);
             let before = Snapshot::of(&fixture.llvm);
-            let refusal = indexer.update(&fixture.worktree(&fixture.llvm), Start::Best, &mut ());
+            let refusal = indexer.update(&fixture.worktree(&fixture.llvm), Start::Best, &());
             let message = refusal.unwrap_err().to_string();
             assert!(
                 message.contains(file.as_str()) && message.contains(cause),
@@ -149,22 +150,36 @@ fn an_index_without_the_back_ends_is_an_error() {
         &fixture.llvm,
         ["config", "core.excludesFile", ignore.as_str()],
     );
-    match fixture.run(&fixture.llvm, Start::Best, &mut ()) {
+    match fixture.run(&fixture.llvm, Start::Best, &()) {
         Err(Error::BackEndsMissing { dir }) => assert!(dir.ends_with("llvm/lib/Target")),
         other => panic!("{other:?}"),
     }
 }
 
 #[test]
-fn an_upgrade_takes_the_block_out_and_indexes_again() {
+fn an_upgrade_takes_out_the_block_but_no_edit_and_indexes_again() {
     let fixture = Fixture::new(OLD);
     let original = read(fixture.llvm.join(".gitignore"));
     assert!(fixture.update(&fixture.llvm).gitignore.hidden);
 
+    let generated = || {
+        let workspace = Workspace::open(fixture.sample.root(), fixture.sample.env()).unwrap();
+        generated_files(
+            &workspace,
+            &fixture.worktree(&fixture.llvm),
+            fixture.sample.env(),
+        )
+    };
+    let files = [".codegraph", "codegraph.json", ".gitignore"].map(|it| fixture.llvm.join(it));
+    assert_eq!(generated(), files);
+    write(&files[1], read(&files[1]).replace("/llvm/docs/", "/mine/"));
+    write(&files[2], read(&files[2]) + "mine\n");
+    assert_eq!(generated(), files[..1]);
+
     fixture.install(NEW);
     assert_eq!(fixture.update(&fixture.llvm).origin, Origin::Built);
     assert!(finds(&fixture.llvm, "lowerIntrinsic"));
-    assert_eq!(read(fixture.llvm.join(".gitignore")), original);
+    assert_eq!(read(fixture.llvm.join(".gitignore")), original + "mine\n");
     let entry = fixture
         .sample
         .git(&fixture.llvm, ["ls-files", "-t", ".gitignore"]);
