@@ -8,7 +8,7 @@ use crate::exclude::{LEFTOVERS, reveal_back_ends};
 use crate::git::Git;
 use crate::gitignore::{self, Gitignore};
 use crate::plan::Action;
-use crate::program::Program;
+use crate::program::{self, Program};
 use crate::turn::Turn;
 use crate::{Error, Observer, Origin, Plan, Report, Result, Settings, Start, back_ends};
 
@@ -146,6 +146,7 @@ impl<'a> Indexer<'a> {
             symbols: status.node_count,
             own_scope: config.state == config::State::UsersOwn,
             gitignore: gitignore::status(worktree, env)?,
+            warnings: program::warnings(turn)?,
         })
     }
 }

@@ -1,5 +1,6 @@
 //! The `codegraph` program.
 
+use std::collections::BTreeSet;
 use std::fs::File;
 use std::io::ErrorKind;
 use std::process::Command;
@@ -130,6 +131,21 @@ pub(crate) fn dir_name(env: &Environment) -> &str {
     env.get("CODEGRAPH_DIR")
         .filter(is_plain)
         .unwrap_or(".codegraph")
+}
+
+/// What the last run warned of, such as a part of `codegraph.json` that it
+/// ignored. Each is followed by a JavaScript object, which is dropped.
+pub(crate) fn warnings(turn: &Turn) -> Result<Vec<String>> {
+    let log = fs_err::read(turn.log())?;
+    let log = String::from_utf8_lossy(&log);
+    let lines = log
+        .lines()
+        .filter_map(|line| line.split_once("[CodeGraph] "));
+    let messages = lines.filter_map(|(_, rest)| rest.split(" {").next());
+    Ok(BTreeSet::from_iter(messages)
+        .into_iter()
+        .map(Into::into)
+        .collect())
 }
 
 fn unexpected(command: &Command, cause: impl ToString) -> Error {

@@ -25,6 +25,8 @@ pub struct Report {
     pub own_scope: bool,
     /// The state in which `.gitignore` was left.
     pub gitignore: gitignore::Status,
+    /// What CodeGraph warned of, in its own words.
+    pub warnings: Vec<String>,
 }
 
 /// What an index started from.

@@ -103,11 +103,16 @@ fn a_file_that_the_user_wrote_or_edited_is_kept_and_used() {
     assert!(overwrites(ours));
     assert!(!overwrites(&ours.replace("/old/", "/mine/")));
 
-    let own = r#"{"exclude": ["/llvm/"]}"#;
+    let own = r#"{"exclude": ["/llvm/"], "extensions": {".def": "CPP"}}"#;
     write(&path, own);
     let report = fixture.update(&fixture.llvm);
     assert!(report.own_scope && !finds(&fixture.llvm, "lowerIntrinsic"));
     assert_eq!(read(&path), own);
+    let [warning] = report.warnings.try_into().unwrap();
+    assert!(
+        warning.ends_with(r#""CPP" is not a supported language"#),
+        "{warning}"
+    );
 
     write(&path, ours.replace("\"version\": 1", "\"version\": 2"));
     let refusal = fixture.plan(&fixture.llvm, Start::Best).unwrap_err();

@@ -41,6 +41,9 @@ fn remark(ctx: &Context, target: &Worktree, report: &Report) {
             "{name}: codegraph.json is your own, so it is kept and sets the scope"
         ));
     }
+    for warning in &report.warnings {
+        ctx.out.warn(format!("{name}: CodeGraph says: {warning}"));
+    }
     if report.files == 0 {
         ctx.out.warn(format!(
             "{name}: the scope in codegraph.json holds no source file"
