@@ -2,7 +2,7 @@
 
 use sysinfo::{ProcessRefreshKind, ProcessesToUpdate, System};
 
-use crate::cache::defined;
+use crate::Arguments;
 
 const GIB: u64 = 1 << 30;
 
@@ -32,8 +32,8 @@ pub fn limit() -> Option<u64> {
 
 /// The CMake argument that fits LLVM's or DXC's parallel links into `memory`
 /// bytes. `None` when `cmake_arguments` already limit them.
-pub fn link_jobs_argument(memory: u64, cmake_arguments: &[String]) -> Option<String> {
-    let value = |variable| defined(cmake_arguments, variable);
+pub fn link_jobs_argument(memory: u64, cmake_arguments: &Arguments) -> Option<String> {
+    let value = |variable| cmake_arguments.value(variable);
     if value("LLVM_PARALLEL_LINK_JOBS")
         .or(value("LLVM_RAM_PER_LINK_JOB"))
         .is_some()

@@ -7,15 +7,25 @@ use hlsl_worktree::{Kind, Worktree};
 use serde_json::json;
 
 use crate::args::{Choose, DryRun, ProfileName, Run};
+use crate::commands::cache::Sweep;
 use crate::output::shell_line;
 use crate::pipeline::Session;
 use crate::{Context, Failure, Outcome};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// Remove the LLVM worktree's own distribution too
+    /// Remove an LLVM worktree's own distribution too
     #[arg(long)]
     dist: bool,
+    /// Remove every build tree of every worktree, or of the one that --in names
+    #[arg(long, conflicts_with_all = ["profile", "build_dir"])]
+    all: bool,
+    /// With --all: only trees not configured or built for this many days
+    #[arg(long, value_name = "DAYS", requires = "all")]
+    older_than: Option<u32>,
+    /// With --all: do not ask
+    #[arg(short, long)]
+    yes: bool,
     #[command(flatten)]
     choose: Choose,
     #[command(flatten)]
@@ -25,8 +35,6 @@ pub struct Args {
 }
 
 pub fn run(ctx: &Context, args: &Args) -> Outcome {
-    let target = args.choose.target.find(ctx)?;
-    let resolver = ctx.resolver()?.with_flags(args.choose.flags());
     for key in args
         .choose
         .flags()
@@ -36,6 +44,24 @@ pub fn run(ctx: &Context, args: &Args) -> Outcome {
         ctx.out
             .warn(format!("--{key} has no effect on what is removed"));
     }
+    let run = Run {
+        dry: args.dry,
+        ..Run::default()
+    };
+    let session = Session::new(ctx, &run)?;
+    if args.all {
+        let target = &args.choose.target;
+        let named = target.spec.is_some().then(|| target.find(ctx));
+        let sweep = Sweep {
+            only: named.transpose()?,
+            distributions: args.dist,
+            older_than_days: args.older_than,
+            confirmed: args.yes || args.dry.dry_run,
+        };
+        return sweep.run(&session);
+    }
+    let target = args.choose.target.find(ctx)?;
+    let resolver = ctx.resolver()?.with_flags(args.choose.flags());
     let mut dirs = vec![match &args.profile.profile {
         Some(name) => profile_dir(ctx, &target, name)?,
         None => resolver.build_dir(&target)?.value,
@@ -48,13 +74,6 @@ pub fn run(ctx: &Context, args: &Args) -> Outcome {
         }
         _ => {}
     }
-    let session = Session::new(
-        ctx,
-        &Run {
-            dry: args.dry,
-            ..Run::default()
-        },
-    )?;
     // A refusal of either leaves both.
     for dir in &dirs {
         session.plan(&ctx.tree(&target, dir)?, |planner| planner.remove())?;

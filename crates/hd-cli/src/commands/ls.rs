@@ -9,6 +9,7 @@ use hlsl_worktree::{Kind, Workspace, Worktree};
 use serde::Serialize;
 
 use crate::args::Target;
+use crate::commands::cache::disk::{self, Build};
 use crate::output::{BAD, BOLD, DIM, GOOD, columns};
 use crate::{Context, Failure, Outcome};
 
@@ -16,12 +17,17 @@ use crate::{Context, Failure, Outcome};
 pub struct Args {
     #[command(flatten)]
     target: Target,
+    /// Show the disk space that each worktree's builds take
+    #[arg(long)]
+    sizes: bool,
 }
 
 #[derive(Serialize)]
 struct Listing<'a> {
     workspace: &'a Utf8Path,
     worktrees: &'a [Entry<'a>],
+    #[serde(skip_serializing_if = "Option::is_none")]
+    size: Option<u64>,
 }
 
 /// A worktree as `ls` and `info` describe it.
@@ -38,6 +44,11 @@ pub struct Entry<'a> {
     pins: BTreeMap<Key, String>,
     /// What is broken about the worktree or its pins, with the repair.
     pub problems: Vec<String>,
+    /// Under `--sizes`, the bytes that its builds take, and those builds.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    size: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    builds: Option<Vec<Build>>,
 }
 
 impl<'a> Entry<'a> {
@@ -80,6 +91,16 @@ impl<'a> Entry<'a> {
                 .map(|(key, pin)| (key, pin.to_string()))
                 .collect(),
             problems,
+            size: None,
+            builds: None,
+        }
+    }
+
+    fn with_builds(self, builds: Vec<Build>) -> Self {
+        Self {
+            size: Some(builds.iter().map(|build| build.size).sum()),
+            builds: Some(builds),
+            ..self
         }
     }
 
@@ -104,6 +125,14 @@ impl<'a> Entry<'a> {
             ""
         };
         let mut rows = vec![vec![name, branch, state + dist]];
+        rows[0].extend(self.size.filter(|&size| size > 0).map(disk::aligned_size));
+        let several = self.builds.iter().filter(|builds| builds.len() > 1);
+        rows.extend(several.flatten().map(|build| {
+            let dir = build.path.strip_prefix(self.path).unwrap_or(&build.path);
+            let size = format!("{DIM}{}{DIM:#}", disk::aligned_size(build.size));
+            let dir = format!("      {DIM}{dir}{DIM:#}");
+            vec![dir, String::new(), String::new(), size]
+        }));
         rows.extend((!beside_root).then(|| vec![format!("      {DIM}at {}{DIM:#}", self.path)]));
         rows.extend(
             self.pins
@@ -152,12 +181,21 @@ pub fn run(ctx: &Context, args: &Args) -> Outcome {
             .or_else(|| workspace.containing(&ctx.cwd).cloned()),
     };
     let (own, others) = (ctx.resolver()?, ctx.resolver()?.for_prerequisite());
-    let entry = |worktree| match current.as_ref() == Some(worktree) {
-        true => Entry::new(workspace, &own, worktree, true),
-        false => Entry::new(workspace, &others, worktree, false),
+    let entry = |worktree| {
+        let is_current = current.as_ref() == Some(worktree);
+        let resolver = if is_current { &own } else { &others };
+        let entry = Entry::new(workspace, resolver, worktree, is_current);
+        if !args.sizes {
+            return entry;
+        }
+        let dirs = disk::build_dirs(resolver, worktree);
+        entry.with_builds(dirs.into_iter().map(Build::measure).collect())
     };
     let entries: Vec<_> = workspace.worktrees().iter().map(entry).collect();
+    let size = entries.iter().map(|entry| entry.size).sum::<Option<u64>>();
+    let size = size.filter(|_| args.sizes);
     let listing = Listing {
+        size,
         workspace: workspace.root(),
         worktrees: &entries,
     };
@@ -178,6 +216,15 @@ pub fn run(ctx: &Context, args: &Args) -> Outcome {
                 )]);
             }
         }
+        rows.extend(size.map(|size| {
+            let label = format!("{BOLD}all builds{BOLD:#}");
+            vec![
+                label,
+                String::new(),
+                String::new(),
+                disk::aligned_size(size),
+            ]
+        }));
         columns(&rows)
     })
 }

@@ -2,7 +2,8 @@ use camino::{Utf8Path, Utf8PathBuf};
 use hlsl_fs::Environment;
 
 use super::variables::Variables;
-use super::{Choice, Distributor, Error, Result, Settings, Tool, defined};
+use super::{Choice, Distributor, Error, Result, Settings, Tool};
+use crate::Arguments;
 
 pub(super) const LAUNCHER_VARIABLES: [&str; 2] =
     ["CMAKE_C_COMPILER_LAUNCHER", "CMAKE_CXX_COMPILER_LAUNCHER"];
@@ -27,7 +28,7 @@ impl CompilerCache {
     /// program to use.
     pub fn select(
         settings: &Settings,
-        cmake_arguments: &[String],
+        cmake_arguments: &Arguments,
         env: &Environment,
     ) -> Result<Self> {
         let mut named = None;
@@ -50,8 +51,7 @@ impl CompilerCache {
         };
         Ok(Self {
             variables: Variables::new(tool.as_ref(), settings, env)?,
-            disables_precompiled_headers: defined(cmake_arguments, NO_PRECOMPILED_HEADERS)
-                .is_none(),
+            disables_precompiled_headers: cmake_arguments.value(NO_PRECOMPILED_HEADERS).is_none(),
             tool,
             distributor,
             own_launcher: None,
@@ -84,15 +84,15 @@ impl CompilerCache {
     }
 }
 
-fn user_launchers<'a>(arguments: &'a [String], env: &'a Environment) -> Vec<&'a str> {
+fn user_launchers<'a>(arguments: &'a Arguments, env: &'a Environment) -> Vec<&'a str> {
     let off = ["", "0", "OFF", "NO", "FALSE", "N"];
     let is_on = |value: &str| !off.contains(&value.to_uppercase().as_str());
-    if defined(arguments, "LLVM_CCACHE_BUILD").is_some_and(is_on) {
+    if arguments.value("LLVM_CCACHE_BUILD").is_some_and(is_on) {
         return vec!["LLVM_CCACHE_BUILD"];
     }
     let variables = LAUNCHER_VARIABLES.iter();
     variables
-        .filter_map(|variable| defined(arguments, variable).or_else(|| env.get(variable)))
+        .filter_map(|variable| arguments.value(variable).or_else(|| env.get(variable)))
         .filter(|launcher| !launcher.is_empty())
         .collect()
 }

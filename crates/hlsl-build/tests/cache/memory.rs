@@ -7,7 +7,7 @@ use crate::project::{CLANG, GCC, Machine};
 #[test]
 fn links_fit_the_memory() {
     let jobs = |mebibytes: u64, argument: &str| {
-        let argument = link_jobs_argument(mebibytes << 20, &[argument.into()])?;
+        let argument = link_jobs_argument(mebibytes << 20, &[argument].into_iter().collect())?;
         argument
             .strip_prefix("-DLLVM_PARALLEL_LINK_JOBS=")?
             .parse()

@@ -64,7 +64,7 @@ impl Machine {
     }
 
     pub fn cache(&self) -> CompilerCache {
-        CompilerCache::select(&self.settings, &[], self.sample.env()).unwrap()
+        CompilerCache::select(&self.settings, &Default::default(), self.sample.env()).unwrap()
     }
 
     /// Writes the project and configures it.

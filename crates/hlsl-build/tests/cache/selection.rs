@@ -4,7 +4,7 @@ use hlsl_build::cache::{Choice, CompilerCache, Distributor, Error, Tool};
 use crate::project::{GCC, Machine};
 
 fn select(machine: &Machine, arguments: &[&str]) -> Result<CompilerCache, Error> {
-    let arguments: Vec<String> = arguments.iter().map(|&text| text.into()).collect();
+    let arguments = arguments.iter().copied().collect();
     CompilerCache::select(&machine.settings, &arguments, machine.sample.env())
 }
 

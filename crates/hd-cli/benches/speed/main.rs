@@ -1,0 +1,25 @@
+//! `hd`'s speed on the sample workspace, each figure beside its baseline. An
+//! argument picks a group: `listing`, `overhead` or `sharing`.
+
+#![allow(clippy::print_stdout, reason = "a benchmark prints its figures")]
+
+#[path = "../../tests/cache/cached.rs"]
+mod cached;
+mod listing;
+mod overhead;
+mod sharing;
+mod timing;
+
+fn main() {
+    let wanted = std::env::args().skip(1).find(|word| !word.starts_with('-'));
+    let groups: [(&str, fn()); 3] = [
+        ("listing", listing::measure),
+        ("overhead", overhead::measure),
+        ("sharing", sharing::measure),
+    ];
+    for (name, measure) in groups {
+        if wanted.as_ref().is_none_or(|wanted| wanted == name) {
+            measure();
+        }
+    }
+}
