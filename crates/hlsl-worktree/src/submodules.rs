@@ -52,8 +52,7 @@ pub(crate) fn fill(
     let Some(links) = Links::of(checkout).filter(|_| !gitmodules::read(checkout).is_empty()) else {
         return Ok(());
     };
-    // One lock for the repository, whose worktrees share the file `config`.
-    let session = Session::begin(&links.common_dir.join("hd-submodules"), env, observer)?;
+    let session = Session::begin(&lock_file(&links.common_dir), env, observer)?;
     let filler = Filler {
         session: &session,
         existing,
@@ -61,6 +60,11 @@ pub(crate) fn fill(
     };
     let main = links::main_checkout(&links.common_dir);
     filler.fill(checkout, main.as_deref().filter(|main| *main != checkout))
+}
+
+/// One lock for a repository, whose worktrees share the file `config`.
+pub(crate) fn lock_file(common_dir: &Utf8Path) -> Utf8PathBuf {
+    common_dir.join("hd-submodules")
 }
 
 pub(crate) fn missing(checkout: &Utf8Path) -> Vec<Utf8PathBuf> {

@@ -4,20 +4,62 @@ use crate::Failure;
 
 impl From<Error> for Failure {
     fn from(error: Error) -> Self {
+        let refused = |kind| Self::refused(kind, &error);
         match error {
             Error::Fs(error) => error.into(),
-            Error::NoWorkspace { .. } => Self::refused("workspace", error)
+            Error::Git { .. } => Self::failed("git", error),
+            Error::NoGit { .. } => {
+                Self::failed("git", error).hint("install git, or put it on PATH")
+            }
+            Error::Interrupted => Self::failed("interrupted", error),
+            Error::NoWorkspace { .. } => refused("workspace")
                 .hint("go to a directory that holds the checkouts, or set HLSL_DEV_ROOT")
                 .suggest("or make a workspace here", "hd setup"),
-            Error::NoMatch { ref near, .. } => Self::refused("spec", &error)
+            Error::InsideCheckout { .. } => {
+                refused("workspace").hint("name a directory outside it")
+            }
+            Error::NoCheckout { kind } => {
+                refused("workspace").suggest("clone it", format!("hd setup --only {kind}"))
+            }
+            Error::WrongRepository { kind, .. } => refused("setting").hint(format!(
+                "correct the URL in .gitmodules, or under [repos.{kind}] in the settings"
+            )),
+            Error::NoMatch { ref near, .. } => refused("spec")
                 .near(near)
                 .suggest("list the worktrees", "hd ls"),
-            Error::UnknownKind { ref near, .. } => Self::refused("usage", &error).near(near),
             Error::Ambiguous { .. } => {
-                Self::refused("spec", error).hint("name one by its directory or its path")
+                refused("spec").hint("name one by its directory or its path")
             }
-            Error::Git { .. } | Error::NoGit { .. } => Self::failed("git", error),
-            _ => Self::refused("worktree", error),
+            Error::UnknownKind { ref near, .. } => refused("usage").near(near),
+            Error::InvalidBranch { .. } => {
+                refused("usage").hint("`git help check-ref-format` has the rules")
+            }
+            Error::NoRevision { kind, .. } => refused("revision").suggest(
+                "a shallow clone has only its default branch; fetch the rest",
+                format!("hd fetch-history {kind}"),
+            ),
+            Error::BranchExists { .. } => {
+                refused("branch").hint("leave out --from to use it, or choose another name")
+            }
+            Error::BranchInUse { .. } => refused("branch")
+                .hint("leave that repository out with --repos, or choose another name"),
+            Error::Occupied { .. } => {
+                refused("worktree").hint("move it away; it has been left as it is")
+            }
+            Error::WouldLose { .. } => refused("unsaved")
+                .hint("nothing was removed; save that work, or discard it with `hd rm --force`"),
+            Error::WouldCut { .. } => {
+                refused("unsaved").hint("rebase each onto the default branch, or delete it")
+            }
+            Error::InProgress {
+                operation: "bisection",
+                ..
+            } => refused("unsaved").suggest("end it first", "hd bisect --reset"),
+            Error::InProgress { .. } => refused("unsaved").hint("finish it, or abort it"),
+            Error::NoRemote { .. } => {
+                refused("worktree").hint("give it one with `git remote add origin URL`")
+            }
+            _ => refused("worktree"),
         }
     }
 }

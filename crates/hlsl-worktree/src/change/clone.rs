@@ -94,7 +94,8 @@ pub(crate) fn plan(
                 ];
                 session.transfer(&staged, &checkout)
             },
-        );
+        )
+        .long();
     }
     let (url, target) = (wanted.url.clone(), place.clone());
     plan.step(format!("move {name} into place"), move |_| {

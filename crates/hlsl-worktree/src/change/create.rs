@@ -169,7 +169,8 @@ impl Draft {
             let staged = staged.clone();
             plan.step(format!("fill the submodules of {name}"), move |session| {
                 submodules::fill(&staged, Existing::Keep, session.env, session.observer)
-            });
+            })
+            .long();
         }
         Ok(())
     }

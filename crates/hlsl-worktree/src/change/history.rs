@@ -62,7 +62,8 @@ pub(crate) fn deepen(
         checkout,
         &fetch,
         remote::fetch,
-    );
+    )
+    .long();
 
     let key = format!("remote.{remote}.fetch");
     let refspecs = git.ask(["config", "--get-all", &key])?.unwrap_or_default();

@@ -33,8 +33,10 @@ impl LooseFiles {
                 continue;
             };
             let path = checkout.join(name.trim_end_matches('/'));
+            let mut parents = path.ancestors().skip(1).take_while(|dir| *dir != checkout);
             match code {
-                "?? " | "!! " if is_product(&path) => {}
+                // A directory that ignores itself is listed file by file.
+                "?? " | "!! " if is_product(&path) || parents.any(is_made) => {}
                 "!! " if ["build/", "build-dist/"].contains(&name) => {}
                 "?? " => self.untracked.push(path),
                 "!! " => self.ignored.push(path),
@@ -82,25 +84,27 @@ const REGENERATED: [&str; 6] = [
 
 /// Whether deleting the untracked or ignored `path` loses nobody's work.
 fn is_product(path: &Utf8Path) -> bool {
-    let name = path.file_name().unwrap_or_default();
-    if REGENERATED.contains(&name) || name.starts_with(".hd-t") || name.ends_with(".pyc") {
-        return true;
-    }
     if path.is_symlink() {
-        return name == "compile_commands.json";
+        return path.ends_with("compile_commands.json");
     }
-    let Ok(mut entries) = path.read_dir_utf8() else {
-        return false;
+    let holds_only_products = || {
+        let entries = path.read_dir_utf8();
+        entries.is_ok_and(|mut all| all.all(|entry| entry.is_ok_and(|it| is_product(it.path()))))
     };
-    let is_cache = path.ends_with(".cache/clangd") || path.join("CACHEDIR.TAG").is_file();
-    let is_made = is_cache || is_build_tree(path);
-    let mut holds_only_products =
-        || entries.all(|entry| entry.is_ok_and(|it| is_product(it.path())));
-    !path.join(".git").exists() && (is_made || holds_only_products())
+    is_made(path) || (!path.join(".git").exists() && holds_only_products())
 }
 
-/// A project that was configured in its source directory is still sources.
-fn is_build_tree(dir: &Utf8Path) -> bool {
-    let has = |name| dir.join(name).exists();
-    (has("CMakeCache.txt") || has("CMakeFiles")) && !has("CMakeLists.txt")
+/// Whether a tool made `path`, and so whatever is in it.
+fn is_made(path: &Utf8Path) -> bool {
+    let (name, has) = (path.file_name().unwrap_or_default(), |name| {
+        path.join(name).exists()
+    });
+    // A project that was configured in its source directory is still sources.
+    let is_build_tree = || (has("CMakeCache.txt") || has("CMakeFiles")) && !has("CMakeLists.txt");
+    REGENERATED.contains(&name)
+        || name.starts_with(".hd-tmp-")
+        || name.starts_with(".hd-trash-")
+        || name.ends_with(".pyc")
+        || path.ends_with(".cache/clangd")
+        || ((has("CACHEDIR.TAG") || is_build_tree()) && !has(".git"))
 }

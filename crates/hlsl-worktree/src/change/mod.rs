@@ -9,7 +9,7 @@ mod loose_files;
 mod losses;
 mod observer;
 mod plan;
-mod remote;
+pub(crate) mod remote;
 mod remove;
 mod repair;
 pub(crate) mod session;

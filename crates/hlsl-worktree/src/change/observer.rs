@@ -25,7 +25,8 @@ pub trait Observer {
 
     /// Once true, nothing more is started and the change ends with
     /// [`Error::Interrupted`](crate::Error::Interrupted). Stopping a git that
-    /// runs already is the caller's job.
+    /// runs already is the caller's job; it should spare one that has
+    /// `HD_UNINTERRUPTIBLE` in its environment, which is brief.
     fn is_interrupted(&self) -> bool {
         false
     }

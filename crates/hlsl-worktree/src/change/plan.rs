@@ -29,6 +29,8 @@ pub struct Step {
     #[serde(skip_serializing_if = "Option::is_none")]
     cwd: Option<Utf8PathBuf>,
     #[serde(skip)]
+    is_long: bool,
+    #[serde(skip)]
     action: Option<Action>,
     #[serde(skip)]
     undo: Option<Action>,
@@ -69,6 +71,7 @@ impl Plan {
             reason: reason.into(),
             argv: Vec::new(),
             cwd: None,
+            is_long: false,
             action: Some(Box::new(action)),
             undo: None,
             outcome: None,
@@ -87,6 +90,7 @@ impl Plan {
         self.git(reason, dir, args, |session, dir, args| {
             session.transfer(dir, args)
         })
+        .long()
     }
 
     pub(crate) fn git(
@@ -139,6 +143,16 @@ impl Step {
     /// Where that program runs.
     pub fn cwd(&self) -> Option<&Utf8Path> {
         self.cwd.as_deref()
+    }
+
+    /// Whether it takes long enough in a large repository to be worth announcing.
+    pub fn is_long(&self) -> bool {
+        self.is_long
+    }
+
+    pub(crate) fn long(&mut self) -> &mut Self {
+        self.is_long = true;
+        self
     }
 
     pub(crate) fn undone_by(&mut self, undo: impl FnOnce(&Session) -> Result<()> + 'static) {

@@ -18,8 +18,8 @@ pub struct RemoveOptions {
     pub force: bool,
     /// Files that the caller made, whose loss is none. The paths are absolute.
     pub generated: Vec<Utf8PathBuf>,
-    /// Build directories elsewhere that use one of the worktrees, by its path.
-    /// Those inside it are known already.
+    /// Pairs of a worktree's path and a build directory outside it that uses
+    /// it. Those inside it are known already.
     pub users: Vec<(Utf8PathBuf, Utf8PathBuf)>,
 }
 
@@ -79,6 +79,7 @@ impl Workspace {
             plan.step(format!("remove {}", worktree.name), move |_| {
                 doomed.delete()
             })
+            .long()
             .reports(&worktree.path, Effect::Removed { branch });
         }
         Ok(plan)

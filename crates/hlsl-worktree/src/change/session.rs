@@ -87,7 +87,7 @@ impl<'a> Session<'a> {
         let mut command = self.git(dir).command();
         command.args(args).stdin(stdin);
         command.stdout(Stdio::null()).stderr(log.try_clone()?);
-        signals::shield(&mut command);
+        signals::shield(command.env("HD_UNINTERRUPTIBLE", "1"));
         if spawn(&mut command)?.wait()?.success() {
             return Ok(());
         }

@@ -9,7 +9,7 @@ use super::cut::Window;
 use super::remote::{self, Remote};
 use super::session::Session;
 use crate::git::Git;
-use crate::{Effect, Error, Kind, Plan, Result, Workspace, Worktree};
+use crate::{Effect, Error, Kind, Plan, Result, Workspace, Worktree, links};
 
 /// A ref and the object that it names.
 struct Ref {
@@ -36,6 +36,14 @@ impl Workspace {
                 let path = worktree.path.clone();
                 return Err(Error::InProgress { path, operation });
             }
+        }
+        let records = links::registrations(&checkout.common_dir).into_iter();
+        let mut places = records.filter_map(|record| links::back_link(&record));
+        // Our own scratch worktrees walk the history that would go.
+        if let Some(path) = places.find(|place| place.starts_with(self.state_dir().join("bisect")))
+        {
+            let operation = "bisection";
+            return Err(Error::InProgress { path, operation });
         }
         let git = Git::new(&checkout.path, self.env());
         let remote = Remote::ask(&checkout.path, &["refs/heads/*", "refs/tags/*"], self.env())?;

@@ -3,7 +3,7 @@ use hlsl_fs::{Access, Lock};
 
 use super::session::{Session, pause};
 use super::staging::Staging;
-use crate::{Observer, Plan, Result, Workspace};
+use crate::{Error, Kind, Observer, Plan, Result, Workspace, submodules};
 
 /// The sole right to change a workspace's repositories. It is taken before any
 /// build directory's lock.
@@ -14,7 +14,7 @@ pub struct Turn<'a> {
     workspace: Workspace,
     observer: &'a dyn Observer,
     // Fields drop in order, so that a waiter sees one lock free after the other.
-    session: Session<'a>,
+    pub(crate) session: Session<'a>,
     _lock: Lock,
 }
 
@@ -25,6 +25,14 @@ impl Workspace {
         let locks = self.create_state_dir()?.join("locks");
         let mut lock = wait_for(&locks.join("repositories"), holder, observer)?;
         let session = Session::begin(&locks.join("repositories.git"), self.env(), observer)?;
+        // A git that was filling submodules holds a lock of its repository's.
+        let sound = Kind::ALL
+            .into_iter()
+            .filter_map(|kind| self.sound_root(kind).ok());
+        let fills = sound.map(|checkout| submodules::lock_file(&checkout.common_dir));
+        for file in fills.filter(|file| file.exists()) {
+            Session::begin(&file, self.env(), observer)?;
+        }
         Staging::of(self).recover()?;
         lock.mark_recovered()?;
         Ok(Turn {
@@ -48,7 +56,7 @@ impl Turn<'_> {
         let cleared = Staging::of(&self.workspace).recover();
         // Ctrl-C reaches git too, which may fail before we notice the signal.
         if result.is_err() && self.observer.is_interrupted() {
-            return Err(crate::Error::Interrupted);
+            return Err(Error::Interrupted);
         }
         result.and(cleared)?;
         let after = Workspace::open(self.workspace.root(), self.workspace.env())?;

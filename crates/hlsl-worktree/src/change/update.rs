@@ -103,7 +103,8 @@ impl Workspace {
             &remote.name,
             &refspec,
         ];
-        plan.git(format!("fetch {name}"), &path, &fetch, remote::fetch);
+        plan.git(format!("fetch {name}"), &path, &fetch, remote::fetch)
+            .long();
         plan.affected.extend(self.at(&path).cloned());
         let reason = format!("move {name} to {}/{}", remote.name, remote.default_branch);
         plan.step(reason, move |session| {

@@ -146,6 +146,17 @@ fn each_refusal_changes_nothing() {
             .contains("upstream/DirectXShaderCompiler")
     );
 
+    sample.git(
+        &llvm,
+        ["worktree", "add", "--detach", "../.hlsl-dev/bisect/x/llvm"],
+    );
+    assert!(matches!(
+        refusal(),
+        Error::InProgress {
+            operation: "bisection",
+            ..
+        }
+    ));
     sample
         .run("git", &old)
         .args(["rebase", "--exec=false", "main"])

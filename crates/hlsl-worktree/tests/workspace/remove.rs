@@ -53,6 +53,7 @@ fn removes_builds_and_keeps_branches() {
     ] {
         write(offload.join(product), "");
     }
+    write(offload.join("out/debug/.gitignore"), "*");
     assert_eq!(remove(&sample, "fix", false).unwrap().len(), 3);
     assert!(worktrees.iter().all(|path| !path.exists()) && other.exists());
     assert_eq!(sample.git(&other, ["rev-parse", "fix"]), commit);
