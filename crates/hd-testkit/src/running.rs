@@ -9,7 +9,7 @@ use wait_timeout::ChildExt;
 use crate::Output;
 
 /// Long enough for a busy machine: only a hang reaches it.
-const PATIENCE: Duration = Duration::from_secs(600);
+const PATIENCE: Duration = Duration::from_secs(240);
 
 /// Polls until something is so, and panics if it never is.
 #[track_caller]
