@@ -34,8 +34,9 @@ fn long_history(count: usize, finish: impl FnOnce(&Sample, &Utf8PathBuf)) -> (Sa
 }
 
 fn range(sample: &Sample, good: &str, bad: &str) -> Result<CommitRange> {
-    let (_, offload) = open(sample, Kind::Offload);
-    offload.fetch_commit_range(good, bad, sample.env(), |_| {})
+    let (workspace, offload) = open(sample, Kind::Offload);
+    let turn = workspace.take_turn("a test", &())?;
+    turn.fetch_commit_range(&offload, good, bad, |_| {})
 }
 
 #[test]

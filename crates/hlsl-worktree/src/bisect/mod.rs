@@ -1,6 +1,7 @@
 //! The git side of a bisection: the commits to search, and scratch worktrees
 //! to try them in.
 
+mod deepen;
 mod range;
 mod scratch;
 mod snapshot;

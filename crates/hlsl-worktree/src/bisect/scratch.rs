@@ -4,11 +4,15 @@ use camino::{Utf8Path, Utf8PathBuf};
 use hlsl_fs::{Access, Lock};
 
 use super::Snapshot;
-use crate::git::Git;
+use crate::change::session::Session;
 use crate::links::{self, Links};
+use crate::submodules::{self, Existing};
 use crate::{Error, Kind, Result, Workspace, Worktree};
 
 const PARENT: &str = "bisect";
+
+/// The user's hooks are meant for checkouts of their own.
+const NO_HOOKS: &str = "core.hooksPath=/dev/null";
 
 /// A directory in the workspace's state that holds at most one detached
 /// worktree of each repository. The workspace does not list them. Hold its
@@ -55,6 +59,11 @@ impl Scratch {
         &self.dir
     }
 
+    /// The repository that it is for bisecting, unless a stranger made it.
+    pub fn kind(&self) -> Option<Kind> {
+        self.dir.file_name()?.split('-').next()?.parse().ok()
+    }
+
     /// Where a repository's worktree is, or will be.
     pub fn path_of(&self, kind: Kind) -> Utf8PathBuf {
         self.dir.join(kind.directory())
@@ -76,7 +85,7 @@ impl Scratch {
             if !is_whole {
                 self.create(source, commit)?;
             }
-            self.move_to(source, commit, dir)
+            self.move_to(commit, dir)
         })
     }
 
@@ -86,13 +95,14 @@ impl Scratch {
         let Snapshot { worktree, head, .. } = snapshot;
         self.bring_to(worktree, snapshot.id(), |_, dir| {
             self.create(worktree, head)?;
-            self.move_to(worktree, head, dir)?;
+            self.move_to(head, dir)?;
             snapshot.apply(dir)
         })
     }
 
     /// Deletes the directory, and git's records of its worktrees.
     pub fn remove(&self) -> Result<()> {
+        let _session = self.session()?;
         for kind in Kind::ALL {
             self.unregister(kind)?;
         }
@@ -131,54 +141,48 @@ impl Scratch {
 
     fn create(&self, source: &Worktree, commit: &str) -> Result<()> {
         let dir = self.path_of(source.kind);
+        let session = self.session()?;
         self.unregister(source.kind)?;
         hlsl_fs::remove_tree(&dir)?;
         // Twice forced, it takes the place of a record that a kill left locked.
         let add = [
+            "-c",
+            NO_HOOKS,
             "worktree",
             "add",
             "--force",
             "--force",
             "--detach",
             "--no-checkout",
-            "--",
         ];
-        self.git(&source.path, add.into_iter().chain([dir.as_str(), commit]))
+        session.change(
+            &source.path,
+            &[&add[..], &["--", dir.as_str(), commit]].concat(),
+        )
     }
 
-    fn move_to(&self, source: &Worktree, commit: &str, dir: &Utf8Path) -> Result<()> {
-        self.git(
-            dir,
-            [
-                "checkout",
-                "--force",
-                "--detach",
-                "--no-recurse-submodules",
-                commit,
-                "--",
-            ],
-        )?;
-        if dir.join(".gitmodules").exists() {
-            self.worktree(source.kind)?
-                .fill_submodules(self.workspace.env())?;
-            self.git(
-                dir,
-                [
-                    "submodule",
-                    "update",
-                    "--checkout",
-                    "--force",
-                    "--recursive",
-                ],
-            )?;
-        }
-        Ok(())
+    fn move_to(&self, commit: &str, dir: &Utf8Path) -> Result<()> {
+        let session = self.session()?;
+        let workers = session.git(dir).checkout_workers()?;
+        let checkout = [
+            "-c",
+            NO_HOOKS,
+            "-c",
+            &workers,
+            "checkout",
+            "--force",
+            "--detach",
+            "--no-recurse-submodules",
+        ];
+        session.change(dir, &[&checkout[..], &[commit, "--"]].concat())?;
+        submodules::fill(dir, Existing::Align, session.env, &())
     }
 
-    /// Without the user's hooks, which are meant for checkouts of their own.
-    fn git<'a>(&self, dir: &Utf8Path, args: impl IntoIterator<Item = &'a str>) -> Result<()> {
-        let args = ["-c", "core.hooksPath=/dev/null"].into_iter().chain(args);
-        Git::new(dir, self.workspace.env()).read(args).map(drop)
+    /// Waits for a git that a killed bisection left running.
+    fn session(&self) -> Result<Session<'_>> {
+        let file = self.workspace.lock_file(&self.dir).with_extension("git");
+        fs_err::create_dir_all(file.with_file_name(""))?;
+        Session::begin(&file, self.workspace.env(), &())
     }
 
     /// By hand, since `git worktree prune` would also forget the user's
