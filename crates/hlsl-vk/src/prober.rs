@@ -1,5 +1,6 @@
 use std::ffi::OsString;
-use std::io::{self, Write};
+use std::fs::File;
+use std::io::{self, Read, Seek, Write};
 use std::process::Stdio;
 use std::time::Duration;
 
@@ -73,18 +74,17 @@ impl Prober {
     }
 
     fn run(&self, env: &Environment) -> io::Result<Probe> {
-        // Files, because a driver's helper process could hold a pipe open. A core
-        // dump lands here too, and not in the user's checkout.
-        let scratch = tempfile::tempdir()?;
-        let (stdout, stderr) = (scratch.path().join("out"), scratch.path().join("err"));
+        // Files, because a driver's helper process could hold a pipe open.
+        let (stdout, stderr) = (tempfile::tempfile()?, tempfile::tempfile()?);
         let mut child = (env.command(&self.program))
             .args(&self.arguments)
-            .current_dir(&scratch)
+            // So that a core dump does not land in the user's checkout.
+            .current_dir(tempfile::env::temp_dir())
             .env("MESA_SHADER_CACHE_DISABLE", "true")
             .env("VK_LOADER_DEBUG", "error")
             .stdin(Stdio::piped())
-            .stdout(std::fs::File::create(&stdout)?)
-            .stderr(std::fs::File::create(&stderr)?)
+            .stdout(stdout.try_clone()?)
+            .stderr(stderr.try_clone()?)
             .spawn()?;
         let _open_while_we_live = child.stdin.take();
         let Some(exit) = child.wait_timeout(self.time_limit)? else {
@@ -94,8 +94,7 @@ impl Prober {
             let detail = format!("no answer in {:?}", self.time_limit);
             return Ok(Probe::ended(ProbeStatus::Hung, detail));
         };
-        let read = |path| fs_err::read(path).map(|it| String::from_utf8_lossy(&it).into_owned());
-        let (stdout, stderr) = (read(stdout)?, read(stderr)?);
+        let (stdout, stderr) = (written_to(stdout)?, written_to(stderr)?);
         let mut probe = match stdout.lines().find_map(|line| line.strip_prefix(ANSWER)) {
             Some(answer) if exit.success() => serde_json::from_str(answer)?,
             _ => Probe::ended(ProbeStatus::Crashed, exit.to_string()),
@@ -107,6 +106,13 @@ impl Prober {
         }
         Ok(probe)
     }
+}
+
+fn written_to(mut file: File) -> io::Result<String> {
+    let mut bytes = Vec::new();
+    file.rewind()?;
+    file.read_to_end(&mut bytes)?;
+    Ok(String::from_utf8_lossy(&bytes).into_owned())
 }
 
 /// Runs `probe` on every item at once, so that the time limit passes only once.

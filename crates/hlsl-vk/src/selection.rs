@@ -87,10 +87,19 @@ impl Selection {
         Self::look_up(name, Source::Caller, cwd, env)
     }
 
-    /// The variable of `env` that takes precedence over any `.env` file.
-    pub fn overriding_variable(env: &Environment) -> Option<&'static str> {
+    /// Whether a choice is a manifest's path, and not a name.
+    pub fn is_path(name: &str) -> bool {
+        name.contains(std::path::is_separator) || name.ends_with(".json")
+    }
+
+    /// The variables of `env` that take precedence over any `.env` file, the
+    /// strongest first.
+    pub fn overriding_variables(env: &Environment) -> Vec<&'static str> {
         let users = users_driver_files(env).map(|_| DRIVER_FILES);
-        users.or(env.get(CHOICE).map(|_| CHOICE))
+        users
+            .into_iter()
+            .chain(env.get(CHOICE).map(|_| CHOICE))
+            .collect()
     }
 
     /// `system`, the driver's short name, or the user's list of several.
@@ -160,7 +169,7 @@ impl Selection {
             let target = Target::System;
             return Ok(Self { target, source });
         }
-        let driver = if name.contains(std::path::is_separator) || name.ends_with(".json") {
+        let driver = if Self::is_path(name) {
             // Only the directory is resolved: a library's relative path starts
             // from where a symlinked manifest stands.
             let path = base.join(name);

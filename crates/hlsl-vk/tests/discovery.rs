@@ -223,7 +223,7 @@ fn each_source_of_a_choice_beats_the_one_before() {
     machine.install("intel_icd.json");
     let file = machine.write(".env", "HLSL_VK_DRIVER=intel\n");
     assert_eq!(machine.chosen(), ("intel".into(), Source::File(file)));
-    assert_eq!(Selection::overriding_variable(&machine.env), None);
+    assert!(Selection::overriding_variables(&machine.env).is_empty());
 
     machine.env.set("HLSL_VK_DRIVER", "system");
     assert_eq!(
@@ -239,8 +239,8 @@ fn each_source_of_a_choice_beats_the_one_before() {
         ("mine".into(), Source::Variable("VK_DRIVER_FILES"))
     );
     assert_eq!(
-        Selection::overriding_variable(&machine.env),
-        Some("VK_DRIVER_FILES")
+        Selection::overriding_variables(&machine.env),
+        ["VK_DRIVER_FILES", "HLSL_VK_DRIVER"]
     );
 
     let requested = machine.resolve(Some("lvp")).unwrap();

@@ -7,6 +7,8 @@ pub mod codegraph;
 pub mod info;
 pub mod link;
 pub mod ls;
+#[cfg(test)]
+mod reference;
 pub mod reproduce;
 pub mod runs;
 pub mod shell;

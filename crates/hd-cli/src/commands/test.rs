@@ -5,6 +5,7 @@ use hlsl_resolve::Resolver;
 
 use crate::args::{Choose, ProfileName, Run};
 use crate::commands::runs::{self, Judge, JudgeArgs};
+use crate::commands::vulkan::TestDriver;
 use crate::pipeline::{Project, Session, Tests};
 use crate::{Context, Outcome};
 
@@ -91,14 +92,15 @@ fn run(
     }
     let options = Options::new(&args.lit_args, &ctx.env, &ctx.cwd)?;
     let judge = Judge::new(ctx, &args.judge)?;
+    let mut driver = TestDriver::start(ctx, args.run.vk_driver.as_deref(), &tests, args.run.dry)?;
     let session = Session::new(ctx, &args.run)?;
     let ready = session.get_ready(&project, tests, options, build)?;
-    let driver = args.run.vk_driver.as_deref();
-    let Some(recorded) = runs::run_recorded(&session, &project, &ready, driver)? else {
+    let Some(recorded) = runs::run_recorded(&session, &project, &ready, &mut driver)? else {
         return ctx.out.finish(&session.runner, (), String::new);
     };
     drop(ready);
     let outcome = judge.conclude(ctx, recorded);
+    driver.remind(ctx);
     runs::prune(&session);
     outcome
 }

@@ -71,7 +71,7 @@ pub fn idle_days(dir: &Utf8Path) -> u64 {
 }
 
 /// Follows no link: a tree has one to another worktree.
-fn size_of_dir(dir: &Utf8Path) -> u64 {
+pub fn size_of_dir(dir: &Utf8Path) -> u64 {
     let files = metadata(WalkDir::new(dir)).filter(Metadata::is_file);
     files.map(|file| file.len()).sum()
 }

@@ -58,7 +58,11 @@ fn for_llvm(ctx: &Context) -> Result<CompilerCache, Failure> {
 
 pub fn show(ctx: &Context) -> Outcome {
     let (cache, settings) = (for_llvm(ctx)?, cache_settings(ctx.settings()?)?);
-    let statistics = cache.statistics(&ctx.env)?;
+    let mut statistics = cache.statistics(&ctx.env)?;
+    if let Some(local) = statistics.as_mut().filter(|it| !it.remote) {
+        let on_disk = || disk::size_of_dir(local.location.as_str().into());
+        local.size.get_or_insert_with(on_disk);
+    }
     let tool = cache.tool().map(|tool| tool.name());
     let team_cache = tool
         .and(settings.team_cache.as_deref())

@@ -7,7 +7,7 @@ use super::lookup::Found;
 use super::record::{prune, run_recorded};
 use super::table;
 use crate::args::{Choose, Run};
-use crate::commands::vulkan;
+use crate::commands::vulkan::TestDriver;
 use crate::pipeline::{Project, Session, Tests};
 use crate::{Context, Failure, Outcome, signals};
 
@@ -128,9 +128,6 @@ fn make(session: &Session, args: &Args) -> Result<Vec<Found>, Failure> {
     if args.suites.len() == 1 && drivers.len() == 1 {
         return Err(too_few_columns());
     }
-    for &driver in &drivers {
-        vulkan::environment(ctx, driver)?;
-    }
     let (resolver, target) = args.choose.resolve(ctx)?;
     let project = Project::to_test(ctx, &resolver, &target, args.profile.profile.as_deref())?;
     let tests = match Tests::of_suites(ctx, &project, args.suites.clone(), &args.selectors)? {
@@ -141,12 +138,18 @@ fn make(session: &Session, args: &Args) -> Result<Vec<Found>, Failure> {
         paths => paths,
     };
     let options = Options::new(&args.lit_args, &ctx.env, &ctx.cwd)?;
+    let start = |flag| Ok((flag, TestDriver::start(ctx, flag, &tests, args.run.dry)?));
+    let drivers: Vec<_> = drivers
+        .into_iter()
+        .map(start)
+        .collect::<Result<_, Failure>>()?;
     let ready = session.get_ready(&project, tests, options, true)?;
     let mut runs = Vec::new();
-    for driver in drivers {
-        let Some(recorded) = run_recorded(session, &project, &ready, driver)? else {
+    for (flag, mut driver) in drivers {
+        let Some(recorded) = run_recorded(session, &project, &ready, &mut driver)? else {
             continue;
         };
+        driver.remind(ctx);
         match recorded.completeness {
             Err(failure) if failure.kind == "selector" || signals::received().is_some() => {
                 return Err(failure);
@@ -159,7 +162,7 @@ fn make(session: &Session, args: &Args) -> Result<Vec<Found>, Failure> {
             .run
             .as_ref()
             .and_then(|run| run.setup().driver.as_deref())
-            .or(driver);
+            .or(flag);
         let id = recorded.run.as_ref().map(|run| format!("run {}", run.id()));
         let label = driver
             .into_iter()

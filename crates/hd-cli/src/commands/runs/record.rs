@@ -11,7 +11,7 @@ use hlsl_triage::{Checkout, Compiler, History, Recording, Report, Run, RunState,
 use hlsl_worktree::{Kind, Worktree};
 
 use super::store;
-use crate::commands::vulkan;
+use crate::commands::vulkan::TestDriver;
 use crate::pipeline::{Project, Ran, Ready, Session, Tests};
 use crate::{Failure, Outcome};
 
@@ -26,20 +26,22 @@ pub struct Recorded {
     pub history: Option<History>,
 }
 
-/// Runs lit on `driver`, or on the usual one. `None` in a dry run.
+/// Runs lit on `driver`. `None` in a dry run.
 pub fn run_recorded(
     session: &Session,
     project: &Project,
     ready: &Ready,
-    driver: Option<&str>,
+    driver: &mut TestDriver,
 ) -> Result<Option<Recorded>, Failure> {
     let ctx = session.ctx;
-    let env = &vulkan::environment(ctx, driver)?;
+    let usable = driver.before_lit(ctx, ready);
+    let env = &driver.env.clone();
     if session.runner.rehearsed().is_some() {
         return session.run_lit(ready, env).map(|_| None);
     }
     let runs = store(ctx.workspace()?);
-    let setup = known_setup(project, ready, env)?;
+    let mut setup = known_setup(project, ready, env)?;
+    (setup.driver, setup.device) = driver.description(ready);
     let (target, used, programs) = (
         &project.target,
         checkouts(project, ready),
@@ -56,14 +58,17 @@ pub fn run_recorded(
             |(name, path): &(&str, Utf8PathBuf)| (name.to_string(), Compiler::probe(path, env));
         let compilers = scope.spawn(move || programs.iter().map(probe).collect());
         (
-            session.run_lit(ready, env),
+            usable.and_then(|()| session.run_lit(ready, env)),
             join(begun),
             join(checkouts),
             join(compilers),
         )
     });
     let (report, state, completeness) = match ran {
-        Ok(Some(ran)) => judge(ran, ready),
+        Ok(Some(ran)) => match driver.after_lit(ctx, ready, &ran) {
+            Ok(()) => judge(ran, ready),
+            Err(failure) => (ran.report, RunState::Error, Err(failure)),
+        },
         Ok(None) => return Ok(None),
         Err(failure) => (Report::default(), RunState::Error, Err(failure)),
     };

@@ -1,0 +1,9 @@
+//! The driver commands and `hd doctor`, with the real loader and lavapipe beside
+//! drivers that crash and hang.
+#![cfg(target_os = "linux")]
+
+mod choosing;
+mod doctor;
+mod faulty;
+mod probing;
+mod suites;
