@@ -1,0 +1,20 @@
+//! The main job, as a user sees it: `hd` run on the sample workspace.
+
+mod cleaning;
+mod freshness;
+mod integrated;
+mod interruption;
+mod lit;
+mod locks;
+mod mask;
+mod output;
+mod pins;
+mod places;
+mod prerequisites;
+mod reading;
+mod resolution;
+mod selectors;
+mod settings;
+mod shaders;
+mod specs;
+mod templates;
