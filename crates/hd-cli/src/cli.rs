@@ -3,7 +3,8 @@
 use clap::{Parser, Subcommand};
 
 use crate::commands::{
-    build, cache, clean, codegraph, info, link, ls, reproduce, runs, shell, test, vulkan, workspace,
+    build, cache, clean, codegraph, doctor, info, link, ls, reproduce, runs, shell, test, vulkan,
+    workspace,
 };
 use crate::{Context, Outcome};
 
@@ -56,8 +57,10 @@ pub enum Command {
     Workspace(workspace::Command),
     #[command(flatten)]
     Vulkan(vulkan::Command),
-    #[command(flatten)]
-    Cache(cache::Command),
+    /// Check this machine and workspace, changing nothing
+    Doctor(doctor::Args),
+    /// Show the compiler cache: its tool, place, size and hit rate
+    Cache,
     #[command(flatten)]
     Codegraph(codegraph::Command),
     #[command(flatten)]
@@ -81,7 +84,8 @@ impl Command {
             Self::Reproduce(command) => command.run(ctx),
             Self::Workspace(command) => command.run(ctx),
             Self::Vulkan(command) => command.run(ctx),
-            Self::Cache(command) => command.run(ctx),
+            Self::Doctor(args) => doctor::run(ctx, &args),
+            Self::Cache => cache::show(ctx),
             Self::Codegraph(command) => command.run(ctx),
             Self::Shell(command) => command.run(ctx),
         }

@@ -67,6 +67,15 @@ impl Failure {
         self
     }
 
+    /// The message and its hints, for a listing that carries on.
+    pub fn one_line(self) -> String {
+        let hints = self.hints.iter().map(|hint| match &hint.command {
+            Some(command) => format!("; {}: `{command}`", hint.text),
+            None => format!("; {}", hint.text),
+        });
+        self.message + &String::from_iter(hints)
+    }
+
     /// "Did you mean", if there are any near misses.
     pub fn near(self, names: &[String]) -> Self {
         let quoted: Vec<_> = names.iter().map(|name| format!("`{name}`")).collect();

@@ -1,12 +1,11 @@
 //! The `hd` command: arguments, settings and output around the libraries.
 
-#![allow(dead_code, unused_imports)]
-
 mod args;
 mod children;
 mod cli;
 mod commands;
 mod context;
+mod disk;
 mod explain;
 mod failure;
 mod output;

@@ -217,3 +217,11 @@ pub fn columns(rows: &[Vec<String>]) -> String {
     }
     text
 }
+
+/// `1 compile`, `2 compiles`.
+pub fn counted(count: impl Display, noun: &str) -> String {
+    match count.to_string().as_str() {
+        "1" => format!("1 {noun}"),
+        count => format!("{count} {noun}s"),
+    }
+}

@@ -9,7 +9,7 @@ use camino::{Utf8Path, Utf8PathBuf};
 use figment::error::Kind as Problem;
 use figment::value::{Dict, Map, Value};
 use figment::{Figment, Metadata, Provider};
-use hlsl_build::{Profile, Template, TemplateName};
+use hlsl_build::{Profile, Template, TemplateName, cache};
 use hlsl_fs::Environment;
 use hlsl_resolve::{Choices, Key, Source};
 use hlsl_worktree::Kind;
@@ -31,10 +31,10 @@ pub struct Settings {
     build_dir: Option<String>,
     dist_prefix: Option<String>,
     pub jobs: Option<NonZeroUsize>,
-    pub cache: Option<String>,
-    pub team_cache: Option<String>,
-    pub distribute: Option<String>,
-    pub distcc_hosts: Option<String>,
+    cache: Option<String>,
+    team_cache: Option<String>,
+    distribute: Option<String>,
+    distcc_hosts: Option<String>,
     cmake: BTreeMap<TemplateName, TemplateChanges>,
     profiles: BTreeMap<String, Profile>,
     repos: BTreeMap<Kind, Repository>,
@@ -116,7 +116,7 @@ impl Settings {
         for &name in settings.cmake.keys() {
             settings.template(name, &Environment::default())?;
         }
-        crate::commands::cache::check_settings(&settings)?;
+        settings.cache()?;
         Ok(settings)
     }
 
@@ -128,11 +128,29 @@ impl Settings {
     }
 
     /// A setting that is one of a few words.
-    pub fn parsed<T: FromStr<Err: Display>>(&self, key: &str) -> Result<Option<T>, Failure> {
-        let text = self.layers.extract_inner::<String>(key).ok();
+    fn parsed<T: FromStr<Err: Display>>(
+        &self,
+        key: &str,
+        text: Option<&str>,
+    ) -> Result<Option<T>, Failure> {
         let refusal =
             |error| Failure::refused("setting", format!("{}: {key}: {error}", self.origin(key)));
         text.map(|text| text.parse().map_err(refusal)).transpose()
+    }
+
+    pub fn cache(&self) -> Result<cache::Settings, Failure> {
+        // Empty, so that a workspace can turn off what the user's own file sets.
+        let unless_empty = |text: &Option<String>| text.clone().filter(|text| !text.is_empty());
+        let mut wanted = cache::Settings::default();
+        wanted.choice = self
+            .parsed("cache", self.cache.as_deref())?
+            .unwrap_or_default();
+        wanted.distributor = self
+            .parsed("distribute", self.distribute.as_deref())?
+            .unwrap_or_default();
+        wanted.team_cache = unless_empty(&self.team_cache);
+        wanted.distcc_hosts = unless_empty(&self.distcc_hosts);
+        Ok(wanted)
     }
 
     pub fn choices(&self) -> Choices {

@@ -21,27 +21,27 @@ pub(crate) struct Argument(pub Vec<String>);
 
 impl Argument {
     /// The value, if this is `option`, whether it is joined to it or not.
-    pub fn value_of(&self, option: &str) -> Option<&str> {
+    pub(crate) fn value_of(&self, option: &str) -> Option<&str> {
         let rest = self.0[0].strip_prefix(option)?;
         Some(self.0.get(1).map_or(rest, String::as_str))
     }
 
     /// The name and value of a `-DNAME[:TYPE]=VALUE`.
-    pub fn definition(&self) -> Option<(&str, &str)> {
+    pub(crate) fn definition(&self) -> Option<(&str, &str)> {
         let (name, value) = self.value_of("-D")?.split_once('=')?;
         Some((name.split_once(':').map_or(name, |(name, _)| name), value))
     }
 
-    pub fn variable(&self) -> Option<&str> {
+    pub(crate) fn variable(&self) -> Option<&str> {
         self.definition().map(|(name, _)| name)
     }
 
-    pub fn is_incomplete(&self) -> bool {
+    pub(crate) fn is_incomplete(&self) -> bool {
         matches!(&self.0[..], [word] if VALUE_OPTIONS.contains(&word.as_str()))
     }
 
     /// Whether this is a `-U` whose pattern covers `variable`.
-    pub fn unsets(&self, variable: &str) -> bool {
+    pub(crate) fn unsets(&self, variable: &str) -> bool {
         self.value_of("-U").is_some_and(|glob| {
             let pattern = fancy_regex::escape(glob)
                 .replace(r"\*", ".*")

@@ -12,7 +12,7 @@ pub(crate) const FILE: &str = "CMakeCache.txt";
 pub(crate) struct CmakeCache(HashMap<String, String>);
 
 impl CmakeCache {
-    pub fn read(dir: &Utf8Path) -> Result<Option<Self>> {
+    pub(crate) fn read(dir: &Utf8Path) -> Result<Option<Self>> {
         let bytes = match fs_err::read(dir.join(FILE)) {
             Err(error) if error.kind() == ErrorKind::NotFound => return Ok(None),
             read => read?,
@@ -22,12 +22,12 @@ impl CmakeCache {
         Ok(Some(Self(entries.filter_map(entry).collect())))
     }
 
-    pub fn get(&self, variable: &str) -> Option<&str> {
+    pub(crate) fn get(&self, variable: &str) -> Option<&str> {
         self.0.get(variable).map(String::as_str)
     }
 
     /// The first of these variables that names a file which is there.
-    pub fn program(&self, variables: &[&str]) -> Option<&str> {
+    pub(crate) fn program(&self, variables: &[&str]) -> Option<&str> {
         let mut values = variables.iter().filter_map(|variable| self.get(variable));
         values.find(|path| Utf8Path::new(path).is_file())
     }

@@ -65,14 +65,14 @@ impl Survey {
 }
 
 impl Installation {
-    pub fn new(tree: &Tree, prefix: &Utf8Path) -> Self {
+    pub(crate) fn new(tree: &Tree, prefix: &Utf8Path) -> Self {
         Self {
             tree: tree.clone(),
             prefix: prefix.into(),
         }
     }
 
-    pub fn is_current(&self) -> Result<bool> {
+    pub(crate) fn is_current(&self) -> Result<bool> {
         Ok(self.stamp()?.is_some_and(|stamp| {
             is_installed(&self.prefix)
                 && stamp.products == self.products().digest
@@ -86,7 +86,7 @@ impl Installation {
     /// CMake skips a file whose time is within a second of the installed one's,
     /// and gives a copy its source's time. So a change made before `last_use`
     /// of the prefix would be skipped, or look older than what was built on it.
-    pub fn install(
+    pub(crate) fn install(
         &self,
         last_use: SystemTime,
         install: impl FnOnce(bool) -> Result<()>,

@@ -1,25 +1,59 @@
 //! What a killed command leaves behind in a tree.
 
 use std::ffi::OsString;
+use std::path::Path;
+use std::time::Duration;
 
 use camino::Utf8Path;
-use sysinfo::{ProcessRefreshKind, ProcessesToUpdate, System, UpdateKind};
+use sysinfo::{Process, ProcessRefreshKind, ProcessesToUpdate, System, UpdateKind};
 
 /// Set to the tree for every program run in it, so that they can be found again.
 pub(crate) const MARKER: &str = "HD_BUILD_TREE";
 
-/// The names of the programs that were started for `dir`, and still run.
-pub(crate) fn running_in(dir: &Utf8Path) -> Vec<String> {
-    let marker = OsString::from(format!("{MARKER}={dir}"));
+const POLL: Duration = Duration::from_millis(100);
+
+/// After this many looks in a row with no test running, a lit is taken for stuck.
+const IDLE_POLLS: u32 = 10;
+
+/// Waits for the programs that were started for `dir`, first naming them to `on_wait`.
+pub(crate) fn outlast(dir: &Utf8Path, on_wait: impl FnOnce(&[String])) {
+    let Ok(mut system) = System::new() else {
+        return;
+    };
     let details = ProcessRefreshKind::nothing()
         .without_tasks()
         .with_environ(UpdateKind::Always)
         .with_cwd(UpdateKind::Always)
         .with_cmd(UpdateKind::Always);
-    let Ok(mut system) = System::new() else {
-        return Vec::new();
-    };
-    system.refresh_processes_specifics(ProcessesToUpdate::All, true, details);
+    let (mut on_wait, mut idle_polls) = (Some(on_wait), 0);
+    loop {
+        system.refresh_processes_specifics(ProcessesToUpdate::All, true, details);
+        let running = working_in(&system, dir);
+        if running.is_empty() {
+            return;
+        }
+        if let Some(on_wait) = on_wait.take() {
+            let name = |process: &&Process| process.name().to_string_lossy().into();
+            on_wait(&Vec::from_iter(running.iter().map(name)));
+        }
+        // lit never ends once it has printed to a pipe whose reader is dead.
+        let lit = Vec::from_iter(running.into_iter().filter(|process| is_lit(process)));
+        idle_polls = if runs_a_test(&system, &lit) {
+            0
+        } else {
+            idle_polls + 1
+        };
+        if idle_polls >= IDLE_POLLS {
+            for process in lit {
+                let _ = process.kill();
+            }
+        }
+        std::thread::sleep(POLL);
+    }
+}
+
+fn working_in<'a>(system: &'a System, dir: &Utf8Path) -> Vec<&'a Process> {
+    let marker = OsString::from(format!("{MARKER}={dir}"));
     let ourselves = sysinfo::get_current_pid().ok();
     let marked = system
         .processes()
@@ -30,16 +64,33 @@ pub(crate) fn running_in(dir: &Utf8Path) -> Vec<String> {
         let named = process
             .cmd()
             .iter()
-            .any(|word| std::path::Path::new(word).starts_with(dir));
+            .any(|word| Path::new(word).starts_with(dir));
         let is_server = process
             .environ()
             .iter()
             .any(|variable| variable == "SCCACHE_START_SERVER=1");
         !is_server && (named || process.cwd().is_some_and(|cwd| cwd.starts_with(dir)))
     });
-    working
-        .map(|process| process.name().to_string_lossy().into())
-        .collect()
+    working.collect()
+}
+
+/// True of lit's workers too, which Python forks or starts through `multiprocessing`.
+fn is_lit(process: &Process) -> bool {
+    process.cmd().iter().take(3).any(|word| {
+        let stem = Path::new(word).file_stem().unwrap_or_default();
+        stem == "lit"
+            || stem == "llvm-lit"
+            || word.to_string_lossy().starts_with("from multiprocessing")
+    })
+}
+
+fn runs_a_test(system: &System, lit: &[&Process]) -> bool {
+    let of_lit = |pid| lit.iter().any(|process| process.pid() == pid);
+    let mut processes = system.processes().values();
+    // A process that has ended has no command line.
+    processes.any(|process| {
+        !of_lit(process.pid()) && process.parent().is_some_and(of_lit) && !process.cmd().is_empty()
+    })
 }
 
 /// lit crashes on a record of test times that a kill has cut short.

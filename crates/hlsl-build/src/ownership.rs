@@ -20,7 +20,7 @@ pub(crate) struct Contents {
 
 impl Contents {
     /// Reads the tree, and refuses one that is not this checkout's.
-    pub fn of(tree: &Tree) -> Result<Self> {
+    pub(crate) fn of(tree: &Tree) -> Result<Self> {
         let dir = tree.dir();
         if tree.checkout().starts_with(dir) || dir.join(".git").exists() {
             return Err(Error::HoldsSources { dir: dir.into() });

@@ -1,7 +1,6 @@
 use std::cell::RefCell;
 use std::io::ErrorKind;
 use std::process::Stdio;
-use std::time::Duration;
 
 use camino::Utf8Path;
 use hlsl_fs::{Access, Environment, Lock};
@@ -11,8 +10,6 @@ use crate::plan::Action;
 use crate::staleness::COMPILERS;
 use crate::stamp::Stamp;
 use crate::{Arguments, Error, Plan, Result, Step, Stream, Tree, clangd, orphans, process};
-
-const ORPHAN_POLL: Duration = Duration::from_millis(100);
 
 /// What a [`Runner`] is doing, for the caller to show.
 #[derive(Debug)]
@@ -98,14 +95,9 @@ impl<'a> Runner<'a> {
         }
         let mut lock = self.acquire(tree, tree.lock_file(), Access::Exclusive)?;
         if lock.was_abandoned() {
-            let mut running = orphans::running_in(tree.dir());
-            if !running.is_empty() {
-                (self.observer)(Event::WaitingForOrphans(tree, &running));
-            }
-            while !running.is_empty() {
-                std::thread::sleep(ORPHAN_POLL);
-                running = orphans::running_in(tree.dir());
-            }
+            orphans::outlast(tree.dir(), |running| {
+                (self.observer)(Event::WaitingForOrphans(tree, running));
+            });
             orphans::forget_test_times(tree.dir())?;
             lock.mark_recovered()?;
         }

@@ -27,14 +27,14 @@ pub(crate) struct Stamp {
 
 impl Stamp {
     /// A damaged stamp reads as an unfinished configure, which the next one mends.
-    pub fn read(dir: &Utf8Path) -> Result<Option<Self>> {
+    pub(crate) fn read(dir: &Utf8Path) -> Result<Option<Self>> {
         match hlsl_fs::read_state(&dir.join(FILE), FORMAT) {
             Err(hlsl_fs::Error::Damaged { .. }) => Ok(Some(Self::default())),
             read => Ok(read?),
         }
     }
 
-    pub fn write(&self, dir: &Utf8Path) -> Result<()> {
+    pub(crate) fn write(&self, dir: &Utf8Path) -> Result<()> {
         Ok(hlsl_fs::write_state(&dir.join(FILE), FORMAT, self)?)
     }
 }

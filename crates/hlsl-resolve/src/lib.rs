@@ -1,4 +1,5 @@
 #![doc = include_str!("../README.md")]
+#![warn(unreachable_pub)]
 
 mod choice;
 mod dependency;
@@ -13,7 +14,7 @@ mod source;
 pub use choice::{Choices, Key, Mode};
 pub use dependency::Provider;
 pub use error::{Error, Result};
-pub use options::{Distribution, distribution_dir};
+pub use options::{Distribution, distribution_dir, distribution_prefix};
 pub use pins::{Pin, PinChange, Pins};
 pub use resolver::Resolver;
 pub use source::{Source, Sourced};

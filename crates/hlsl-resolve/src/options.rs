@@ -28,6 +28,11 @@ pub fn distribution_dir(llvm: &Worktree) -> Utf8PathBuf {
     hlsl_fs::resolve_path(&llvm.path().join("build-dist"))
 }
 
+/// Where an LLVM worktree's own distribution is installed.
+pub fn distribution_prefix(llvm: &Worktree) -> Utf8PathBuf {
+    distribution_dir(llvm).join("install")
+}
+
 impl Resolver<'_> {
     /// Where an offload worktree is built.
     pub fn mode(&self, target: &Worktree) -> Result<Sourced<Mode>> {
@@ -92,7 +97,7 @@ impl Resolver<'_> {
         }
         Ok(llvm.and_then(|Sourced { value, source }| match value {
             Provider::Worktree(llvm) => {
-                let prefix = distribution_dir(&llvm).join("install");
+                let prefix = distribution_prefix(&llvm);
                 Some(Sourced::new(Distribution::Own { llvm, prefix }, source))
             }
             Provider::System(which) => Some(Sourced::new(Distribution::System(which), source)),

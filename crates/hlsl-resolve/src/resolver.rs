@@ -39,7 +39,7 @@ pub(crate) struct Named {
 }
 
 impl Named {
-    pub fn source(&self) -> Source {
+    pub(crate) fn source(&self) -> Source {
         match self.rank {
             Rank::Settings => Source::Settings,
             Rank::Pin | Rank::PinOfDxcUnderTest => Source::Pin,
@@ -48,7 +48,7 @@ impl Named {
         }
     }
 
-    pub fn unresolved(&self, cause: Error) -> Error {
+    pub(crate) fn unresolved(&self, cause: Error) -> Error {
         Error::Unresolved {
             key: self.key,
             value: self.pin.to_string(),

@@ -1,4 +1,5 @@
 #![doc = include_str!("../README.md")]
+#![warn(unreachable_pub)]
 
 pub mod bisect;
 mod compare;
@@ -19,7 +20,7 @@ pub use error::{Error, Result};
 pub use failure::{Failure, FailureGroup, Stage};
 pub use report::Report;
 pub use run::{Run, RunState};
-pub use setup::{Checkout, Compiler, Difference, Setup};
+pub use setup::{Checkout, Compiler, Setup, SetupDifference};
 pub use status::Status;
 pub use store::{History, Listing, Recording, Store};
 pub use test_result::TestResult;

@@ -105,7 +105,7 @@ impl Run {
 
 impl Record {
     /// Rewrites the paths that must follow a workspace when it moves.
-    pub fn map_paths(&mut self, map: impl Fn(&Utf8Path) -> Utf8PathBuf) {
+    pub(crate) fn map_paths(&mut self, map: impl Fn(&Utf8Path) -> Utf8PathBuf) {
         let checkouts = self
             .setup
             .checkouts

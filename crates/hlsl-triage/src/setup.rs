@@ -80,7 +80,7 @@ pub struct Compiler {
 /// One respect in which two [`Setup`]s differ.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
-pub struct Difference {
+pub struct SetupDifference {
     /// What differs, such as `llvm commit`.
     pub what: String,
     /// The first side's value, if it has one.
@@ -145,10 +145,10 @@ impl Setup {
     }
 
     /// What differs from `self` to `later`. The command line is left out.
-    pub fn differences(&self, later: &Self) -> Vec<Difference> {
+    pub fn differences(&self, later: &Self) -> Vec<SetupDifference> {
         let (mut before, mut after) = (self.facts(), later.facts());
         let topics: BTreeSet<_> = before.keys().chain(after.keys()).cloned().collect();
-        let differences = topics.into_iter().map(|topic| Difference {
+        let differences = topics.into_iter().map(|topic| SetupDifference {
             before: before.remove(&topic),
             after: after.remove(&topic),
             what: topic.1,

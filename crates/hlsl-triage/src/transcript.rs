@@ -28,7 +28,7 @@ pub(crate) struct Transcript<'a> {
 const KILLED_BY_SIGPIPE: &str = "-13";
 
 impl<'a> Transcript<'a> {
-    pub fn parse(log: &'a str) -> Self {
+    pub(crate) fn parse(log: &'a str) -> Self {
         let mut transcript = Self::default();
         let mut in_stderr = false;
         let mut lines = log.lines();
@@ -59,7 +59,7 @@ impl<'a> Transcript<'a> {
 
     /// The program that made the test fail. In a pipeline that is the first
     /// to fail: the later ones only saw its broken output.
-    pub fn culprit(&self) -> Option<&Process<'a>> {
+    pub(crate) fn culprit(&self) -> Option<&Process<'a>> {
         self.last_pipeline.iter().find(|process| {
             let status = process.exit_status;
             process.timed_out || status.is_some_and(|status| status != KILLED_BY_SIGPIPE)

@@ -49,7 +49,7 @@ impl Prober {
 
     /// Sets how long a child may take before it counts as hung; 10 s unless set.
     #[must_use]
-    pub fn time_limit(mut self, time_limit: Duration) -> Self {
+    pub fn with_time_limit(mut self, time_limit: Duration) -> Self {
         self.time_limit = time_limit;
         self
     }

@@ -15,11 +15,11 @@ pub(crate) struct Git<'a> {
 }
 
 impl<'a> Git<'a> {
-    pub fn new(dir: &'a Utf8Path, env: &'a Environment) -> Self {
+    pub(crate) fn new(dir: &'a Utf8Path, env: &'a Environment) -> Self {
         Self { dir, env }
     }
 
-    pub fn command(self) -> Command {
+    pub(crate) fn command(self) -> Command {
         let mut command = self.env.command("git");
         command.arg("-C").arg(self.dir).stdin(Stdio::null());
         // So that a question such as `status` never writes the index.
@@ -28,12 +28,12 @@ impl<'a> Git<'a> {
     }
 
     /// What git prints, less the last newline.
-    pub fn read<S: AsRef<str>>(self, args: impl IntoIterator<Item = S>) -> Result<String> {
+    pub(crate) fn read<S: AsRef<str>>(self, args: impl IntoIterator<Item = S>) -> Result<String> {
         self.read_from(args, Stdio::null())
     }
 
     /// As [`Self::read`], for a git that reads its standard input.
-    pub fn read_from<S: AsRef<str>>(
+    pub(crate) fn read_from<S: AsRef<str>>(
         self,
         args: impl IntoIterator<Item = S>,
         input: impl Into<Stdio>,
@@ -50,7 +50,10 @@ impl<'a> Git<'a> {
     }
 
     /// The answer to a question that git says "no" to by failing.
-    pub fn ask<S: AsRef<str>>(self, args: impl IntoIterator<Item = S>) -> Result<Option<String>> {
+    pub(crate) fn ask<S: AsRef<str>>(
+        self,
+        args: impl IntoIterator<Item = S>,
+    ) -> Result<Option<String>> {
         match self.read(args) {
             Err(Error::Git { .. }) => Ok(None),
             answer => answer.map(Some),
@@ -58,7 +61,7 @@ impl<'a> Git<'a> {
     }
 
     /// The commit that a revision names, if it names one.
-    pub fn commit(self, revision: &str) -> Result<Option<String>> {
+    pub(crate) fn commit(self, revision: &str) -> Result<Option<String>> {
         let commit = format!("{revision}^{{commit}}");
         self.ask([
             "rev-parse",
@@ -69,17 +72,17 @@ impl<'a> Git<'a> {
         ])
     }
 
-    pub fn config(self, key: &str) -> Result<Option<String>> {
+    pub(crate) fn config(self, key: &str) -> Result<Option<String>> {
         self.ask(["config", "--get", key])
     }
 
-    pub fn is_ancestor(self, older: &str, newer: &str) -> Result<bool> {
+    pub(crate) fn is_ancestor(self, older: &str, newer: &str) -> Result<bool> {
         let answer = self.ask(["merge-base", "--is-ancestor", older, newer])?;
         Ok(answer.is_some())
     }
 
     /// The commit that the index records for a submodule.
-    pub fn gitlink(self, path: &Utf8Path) -> Result<Option<String>> {
+    pub(crate) fn gitlink(self, path: &Utf8Path) -> Result<Option<String>> {
         let entry = self.read([
             "--literal-pathspecs",
             "ls-files",
@@ -94,7 +97,7 @@ impl<'a> Git<'a> {
     }
 
     /// The setting that makes a checkout parallel, unless the user chose.
-    pub fn checkout_workers(self) -> Result<String> {
+    pub(crate) fn checkout_workers(self) -> Result<String> {
         // They mostly wait for the disk, so a small machine gains from more than its cores.
         let cores = std::thread::available_parallelism().map_or(1, usize::from);
         let workers = self
@@ -103,7 +106,7 @@ impl<'a> Git<'a> {
         Ok(format!("checkout.workers={workers}"))
     }
 
-    pub fn failure(self, args: &[&str], stderr: &[u8]) -> Error {
+    pub(crate) fn failure(self, args: &[&str], stderr: &[u8]) -> Error {
         // Settings say nothing of what was tried.
         let mut args = args;
         while let ["-c", _, rest @ ..] = args {

@@ -14,7 +14,7 @@ pub(crate) struct Module {
 
 impl Module {
     /// The full name of one of its settings.
-    pub fn key(&self, setting: &str) -> String {
+    pub(crate) fn key(&self, setting: &str) -> String {
         format!("submodule.{}.{setting}", self.name)
     }
 }

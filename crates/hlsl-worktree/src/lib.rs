@@ -1,4 +1,5 @@
 #![doc = include_str!("../README.md")]
+#![warn(unreachable_pub)]
 
 mod bisect;
 mod breakage;
@@ -22,7 +23,8 @@ mod worktree;
 pub use bisect::{CommitRange, Scratch, Snapshot};
 pub use breakage::Breakage;
 pub use change::{
-    Effect, History, Loss, Observer, Outcome, Plan, RemoveOptions, SetupOptions, Step, Turn, Work,
+    CloneDepth, Effect, Loss, Observer, Outcome, Plan, RemoveOptions, SetupOptions, Step, Turn,
+    Work,
 };
 pub use error::{Error, Result};
 pub use kind::Kind;

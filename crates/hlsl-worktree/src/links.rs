@@ -17,7 +17,7 @@ pub(crate) struct Links {
 
 impl Links {
     /// Follows `.git` in the canonical directory `checkout`.
-    pub fn of(checkout: &Utf8Path) -> Option<Self> {
+    pub(crate) fn of(checkout: &Utf8Path) -> Option<Self> {
         let dot_git = checkout.join(".git");
         if dot_git.is_dir() {
             let git_dir = canonicalize(dot_git).ok()?;
@@ -43,7 +43,7 @@ impl Links {
         })
     }
 
-    pub fn is_linked(&self) -> bool {
+    pub(crate) fn is_linked(&self) -> bool {
         self.git_dir != self.common_dir
     }
 }

@@ -4,12 +4,12 @@ use std::collections::BTreeMap;
 
 use camino::{Utf8Path, Utf8PathBuf};
 use hlsl_build::{State, Tree};
-use hlsl_resolve::{Key, Mode, Pins, Resolver, distribution_dir};
+use hlsl_resolve::{Key, Mode, Pins, Resolver, distribution_prefix};
 use hlsl_worktree::{Kind, Workspace, Worktree};
 use serde::Serialize;
 
 use crate::args::Target;
-use crate::commands::cache::disk::{self, Build};
+use crate::disk::{self, Build};
 use crate::output::{BAD, BOLD, DIM, GOOD, columns};
 use crate::{Context, Failure, Outcome};
 
@@ -64,17 +64,16 @@ impl<'a> Entry<'a> {
                 .map(|breakage| format!("broken: {breakage}")),
         );
         let pins = Pins::load(workspace, worktree).unwrap_or_else(|error| {
-            problems.push(one_line(error.into()));
+            problems.push(Failure::from(error).one_line());
             Pins::default()
         });
         problems.extend(
             resolver
                 .broken_pins(worktree, &pins)
                 .into_iter()
-                .map(|(_, error)| one_line(error.into())),
+                .map(|(_, error)| Failure::from(error).one_line()),
         );
-        let prefix =
-            (worktree.kind() == Kind::Llvm).then(|| worktree.path().join("build-dist/install"));
+        let prefix = (worktree.kind() == Kind::Llvm).then(|| distribution_prefix(worktree));
         Self {
             kind: worktree.kind(),
             name: worktree.name(),
@@ -83,9 +82,7 @@ impl<'a> Entry<'a> {
             state: (worktree.kind() != Kind::Golden)
                 .then(|| state(resolver, worktree).unwrap_or(State::Unconfigured)),
             current,
-            distribution: prefix
-                .filter(|prefix| hlsl_build::is_installed(prefix))
-                .map(|_| distribution_dir(worktree).join("install")),
+            distribution: prefix.filter(|prefix| hlsl_build::is_installed(prefix)),
             pins: pins
                 .iter()
                 .map(|(key, pin)| (key, pin.to_string()))
@@ -161,15 +158,6 @@ fn state(resolver: &Resolver, worktree: &Worktree) -> Option<State> {
         .value;
     let held = Tree::new(&dir, "", "").offload_checkout().ok()??;
     (held == worktree.path()).then(|| State::of(&dir))
-}
-
-/// A failure as a line in a listing that carries on.
-pub fn one_line(failure: Failure) -> String {
-    let hints = failure.hints.iter().map(|hint| match &hint.command {
-        Some(command) => format!("; {}: `{command}`", hint.text),
-        None => format!("; {}", hint.text),
-    });
-    failure.message.clone() + &hints.collect::<String>()
 }
 
 pub fn run(ctx: &Context, args: &Args) -> Outcome {

@@ -4,6 +4,7 @@ pub mod build;
 pub mod cache;
 pub mod clean;
 pub mod codegraph;
+pub mod doctor;
 pub mod info;
 pub mod link;
 pub mod ls;

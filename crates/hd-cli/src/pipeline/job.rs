@@ -5,7 +5,7 @@ use hlsl_build::{
 use hlsl_resolve::{PinChange, Source, Sourced};
 use hlsl_worktree::Worktree;
 
-use crate::commands::cache;
+use crate::pipeline::caching;
 use crate::{Context, Failure};
 
 /// One build tree, and what it is to be configured with.
@@ -64,7 +64,7 @@ impl Job {
     /// tree remembers, so ask again after waiting for its lock.
     pub fn configuration(&self, ctx: &Context) -> Result<Configuration, Failure> {
         let mut configuration = self.users_configuration(ctx)?;
-        cache::extend(ctx, self, &mut configuration)?;
+        caching::extend(ctx, self, &mut configuration)?;
         Ok(configuration)
     }
 

@@ -1,5 +1,6 @@
 //! From a resolved target to built trees and a lit run.
 
+pub mod caching;
 mod job;
 mod llvm;
 mod prerequisites;

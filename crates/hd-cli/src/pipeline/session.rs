@@ -11,10 +11,10 @@ use hlsl_fs::Environment;
 use hlsl_worktree::Worktree;
 
 use crate::args::Run;
-use crate::commands::{cache, link, vulkan};
+use crate::commands::{link, vulkan};
 use crate::output::shell_line;
 use crate::pipeline::prerequisites::check_outside;
-use crate::pipeline::{Job, Llvm, Need, Project};
+use crate::pipeline::{Job, Llvm, Need, Project, caching};
 use crate::{Context, Failure, Outcome};
 
 /// What `hd` puts in a checkout. Other build directories ignore themselves.
@@ -161,7 +161,7 @@ impl<'a> Session<'a> {
                 // Ninja strips the compilers' colours when it writes to a pipe.
                 env.set("CLICOLOR_FORCE", "1");
             }
-            cache::run_step(self, job, configuration, step, env)?;
+            caching::run_step(self, job, configuration, step, env)?;
         }
         Ok(())
     }

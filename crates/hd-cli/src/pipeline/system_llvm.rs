@@ -2,7 +2,7 @@
 
 use camino::Utf8Path;
 use hlsl_build::Guard;
-use hlsl_build::installed::{Error, Installation, SOURCE_PATHS, Toolchain};
+use hlsl_build::installed::{Installation, SOURCE_PATHS, Toolchain};
 use hlsl_worktree::Kind;
 
 use crate::pipeline::Session;
@@ -90,22 +90,4 @@ fn upstream(ctx: &Context) -> Result<String, Failure> {
     // A relative path starts at the workspace, as it does for `hd setup`.
     let local = workspace.root().join(&url);
     Ok(if local.exists() { local.into() } else { url })
-}
-
-impl From<Error> for Failure {
-    fn from(error: Error) -> Self {
-        const PACKAGES: &str = "Debian and Ubuntu need clang-22, llvm-22-dev and llvm-22-tools; \
-                                conda-forge, clang and llvmdev; Homebrew, llvm";
-        const FORMS: &str = "name one as in --llvm system:22 or --llvm system:/usr/lib/llvm-22";
-        match error {
-            Error::Fs(error) => error.into(),
-            Error::BadRequest { .. } => Self::refused("spec", error).hint(FORMS),
-            Error::NotFound { .. } => Self::refused("missing", error)
-                .hint(PACKAGES)
-                .hint("name one whose llvm-config is not on PATH with --llvm system:PREFIX"),
-            Error::Unusable { .. } => Self::refused("missing", error).hint(PACKAGES),
-            _ => Self::failed("system-llvm", error)
-                .hint("choose another with --llvm system:VERSION or --llvm system:PREFIX"),
-        }
-    }
 }

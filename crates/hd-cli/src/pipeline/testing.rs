@@ -16,7 +16,7 @@ pub struct Ready {
     /// Empty for [`Tests::Paths`].
     pub suites: Vec<Suite>,
     pub options: Options,
-    pub prepared: Prepared,
+    _locks: Prepared,
     pub step: Step,
     report_file: Utf8PathBuf,
 }
@@ -92,7 +92,7 @@ impl Session<'_> {
             tests,
             suites,
             options,
-            prepared,
+            _locks: prepared,
             step,
             report_file: tree.lit_report(),
         })
@@ -186,14 +186,5 @@ impl Ran {
             return Err(Failure::failed("nothing-executed", message));
         }
         Ok(())
-    }
-
-    /// Success only when tests were executed, and none failed.
-    pub fn verdict(&self, ready: &Ready) -> Outcome {
-        self.check_complete(ready)?;
-        match self.report.failures().next() {
-            Some(_) => Err(Failure::reported("tests")),
-            None => Ok(()),
-        }
     }
 }

@@ -74,7 +74,7 @@ fn a_missing_driver_stops_only_what_needs_one_and_lavapipe_is_doubted_once() {
         .env("HLSL_VK_DRIVER", "absent")
         .ok();
 
-    sample.plant_regression(&sample.checkout(Repo::Llvm));
+    sample.plant_regression(sample.checkout(Repo::Llvm));
     let failed = hd!(sample, offload, "test", "clang-vk").exits(1);
     assert_eq!(
         failed.stderr.matches("software driver").count(),

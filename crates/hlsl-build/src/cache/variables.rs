@@ -42,7 +42,7 @@ pub(super) struct Variables {
 }
 
 impl Variables {
-    pub fn new(
+    pub(super) fn new(
         tool: Option<&(Tool, Utf8PathBuf)>,
         settings: &Settings,
         env: &Environment,
@@ -61,14 +61,14 @@ impl Variables {
     }
 
     /// Sets all of them in `env`, as the launcher does.
-    pub fn apply(&self, env: &mut Environment) {
+    pub(super) fn apply(&self, env: &mut Environment) {
         for (name, value) in self.defaults.iter().chain(&self.fixed) {
             env.set(name, value);
         }
     }
 
     #[cfg(unix)]
-    pub fn hold_a_password(&self) -> bool {
+    pub(super) fn hold_a_password(&self) -> bool {
         let mut urls = self.fixed.iter();
         urls.any(|(_, url)| url.contains('@') || url.contains("token"))
     }

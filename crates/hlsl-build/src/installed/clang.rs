@@ -17,7 +17,7 @@ pub(super) struct Clang<'a> {
 
 impl Clang<'_> {
     /// Puts the HLSL headers where this Clang looks, and has it read them.
-    pub fn install_headers(&self, headers: &Utf8Path) -> Result<()> {
+    pub(super) fn install_headers(&self, headers: &Utf8Path) -> Result<()> {
         self.check_version()?;
         let below_prefix = self.resource_dir()?.join("include");
         let include = self.prefix.join(&below_prefix);

@@ -19,7 +19,7 @@ pub(super) struct Config {
 }
 
 impl Config {
-    pub fn read(root: &Utf8Path) -> Result<Self, Rejection> {
+    pub(super) fn read(root: &Utf8Path) -> Result<Self, Rejection> {
         let unreadable = |cause: hlsl_fs::Error| Rejection::Unreadable {
             cause: cause.to_string(),
         };
@@ -35,26 +35,26 @@ impl Config {
     }
 
     /// A variable's text, which is empty when it is not set.
-    pub fn get(&self, name: &str) -> &str {
+    pub(super) fn get(&self, name: &str) -> &str {
         let start = format!("set({name} ");
         let mut lines = self.text.lines();
         let value = lines.find_map(|line| line.trim().strip_prefix(&start)?.strip_suffix(')'));
         value.unwrap_or("").trim_matches('"')
     }
 
-    pub fn is_on(&self, name: &str) -> bool {
+    pub(super) fn is_on(&self, name: &str) -> bool {
         let value = self.get(name);
         let spellings = ["1", "ON", "YES", "TRUE", "Y"];
         spellings.iter().any(|on| on.eq_ignore_ascii_case(value))
     }
 
-    pub fn has_back_end(&self, name: &str) -> bool {
+    pub(super) fn has_back_end(&self, name: &str) -> bool {
         let mut targets = self.get("LLVM_TARGETS_TO_BUILD").split(';');
         targets.any(|target| target == name)
     }
 
     /// A variable that holds a directory.
-    pub fn path(&self, name: &str) -> Utf8PathBuf {
+    pub(super) fn path(&self, name: &str) -> Utf8PathBuf {
         // Nix spreads LLVM over several store paths and spells the prefix out.
         // Elsewhere the file works it out from its own place.
         let prefix = match self.get("LLVM_INSTALL_PREFIX") {

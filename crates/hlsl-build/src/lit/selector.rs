@@ -58,7 +58,7 @@ impl Places<'_> {
 }
 
 impl Selector {
-    pub fn read(typed: String, places: &Places<'_>) -> Result<Self> {
+    pub(super) fn read(typed: String, places: &Places<'_>) -> Result<Self> {
         if typed.is_empty() {
             return Err(Error::NoSuchTest {
                 selector: typed,
@@ -93,7 +93,7 @@ impl Selector {
     }
 
     /// The selector as a pattern for lit's `Suite :: name`.
-    pub fn pattern(&self) -> String {
+    pub(super) fn pattern(&self) -> String {
         let suite = self
             .suite
             .as_deref()
@@ -106,7 +106,7 @@ impl Selector {
         suite.unwrap_or_default() + &rest
     }
 
-    pub fn matches(&self, full_name: &str) -> bool {
+    pub(super) fn matches(&self, full_name: &str) -> bool {
         let (suite, name) = full_name.split_once(SEPARATOR).unwrap_or(("", full_name));
         let suite_fits =
             |wanted: &String| suite.eq_ignore_ascii_case(&format!("OffloadTest-{wanted}"));

@@ -53,7 +53,7 @@ pub(super) struct Program {
 }
 
 impl Program {
-    pub fn of(command_line: &str) -> Self {
+    pub(super) fn of(command_line: &str) -> Self {
         let mut negated = false;
         for word in shlex::Shlex::new(command_line) {
             // The log may come from another platform, so both separators count.
@@ -76,7 +76,7 @@ impl Program {
         Self { name, negated }
     }
 
-    pub fn stage(&self, printed: &[&str]) -> Stage {
+    pub(super) fn stage(&self, printed: &[&str]) -> Stage {
         let unversioned =
             (self.name).trim_end_matches(|c: char| c.is_ascii_digit() || "-.".contains(c));
         let says = |text: &&str| printed.iter().any(|line| line.contains(text));

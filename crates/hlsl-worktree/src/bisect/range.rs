@@ -57,13 +57,13 @@ pub(super) struct History<'a> {
 }
 
 impl<'a> History<'a> {
-    pub fn of(worktree: &'a Worktree, env: &'a Environment) -> Result<Self> {
+    pub(super) fn of(worktree: &'a Worktree, env: &'a Environment) -> Result<Self> {
         worktree.require_sound()?;
         let git = Git::new(&worktree.path, env);
         Ok(Self { worktree, git })
     }
 
-    pub fn commit(&self, revision: &str) -> Option<String> {
+    pub(super) fn commit(&self, revision: &str) -> Option<String> {
         // Two steps, since `:/text^{commit}` would search for the suffix too.
         let verify = |name: &str| {
             self.git
@@ -75,7 +75,7 @@ impl<'a> History<'a> {
     }
 
     /// The commits whose parents a shallow clone lacks.
-    pub fn boundary(&self) -> HashSet<String> {
+    pub(super) fn boundary(&self) -> HashSet<String> {
         let shallow = std::fs::read_to_string(self.worktree.common_dir.join("shallow"));
         shallow
             .unwrap_or_default()
@@ -84,7 +84,7 @@ impl<'a> History<'a> {
             .collect()
     }
 
-    pub fn range(&self, good: &str, bad: &str) -> Result<Option<CommitRange>> {
+    pub(super) fn range(&self, good: &str, bad: &str) -> Result<Option<CommitRange>> {
         let (Some(good), Some(bad)) = (self.commit(good), self.commit(bad)) else {
             return Ok(None);
         };
@@ -120,7 +120,7 @@ impl<'a> History<'a> {
     }
 
     /// Why there is no range.
-    pub fn gap(&self, good: &str, bad: &str) -> Error {
+    pub(super) fn gap(&self, good: &str, bad: &str) -> Error {
         match [bad, good]
             .into_iter()
             .find(|end| self.commit(end).is_none())
@@ -133,7 +133,7 @@ impl<'a> History<'a> {
         }
     }
 
-    pub fn unknown(&self, revision: &str) -> Error {
+    pub(super) fn unknown(&self, revision: &str) -> Error {
         Error::NoSuchCommit {
             revision: revision.into(),
             path: self.worktree.path.clone(),
@@ -141,7 +141,7 @@ impl<'a> History<'a> {
     }
 
     /// `origin` first.
-    pub fn remotes(&self) -> Result<Vec<String>> {
+    pub(super) fn remotes(&self) -> Result<Vec<String>> {
         let mut remotes: Vec<String> = self.git.read(["remote"])?.lines().map(Into::into).collect();
         remotes.sort_by_key(|remote| remote != "origin");
         Ok(remotes)

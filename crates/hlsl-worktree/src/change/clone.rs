@@ -2,7 +2,7 @@
 
 use camino::Utf8Path;
 
-use super::history::History;
+use super::history::CloneDepth;
 use super::session::Session;
 use super::setup::Wanted;
 use super::staging::Staging;
@@ -16,7 +16,7 @@ pub(crate) fn plan(
     workspace: &Workspace,
     wanted: &Wanted,
     kind: Option<Kind>,
-    history: History,
+    history: CloneDepth,
 ) -> Result<()> {
     let (place, name, env) = (wanted.place(), &wanted.module.path, workspace.env());
     if place.exists() && !is_empty_dir(&place) {
@@ -65,9 +65,9 @@ pub(crate) fn plan(
         "--origin=origin",
     ];
     clone.extend(match history {
-        History::Shallow => Some("--depth=2"),
-        History::Blobless => Some("--filter=blob:none"),
-        History::Full => None,
+        CloneDepth::Shallow => Some("--depth=2"),
+        CloneDepth::Blobless => Some("--filter=blob:none"),
+        CloneDepth::Full => None,
     });
     clone.extend(wanted.commit.as_ref().map(|_| "--no-checkout"));
     clone.extend(["--", &wanted.url, staged.as_str()]);
@@ -115,13 +115,18 @@ pub(crate) fn plan(
     Ok(())
 }
 
-fn fetch_commit(session: &Session, clone: &Utf8Path, commit: &str, history: History) -> Result<()> {
+fn fetch_commit(
+    session: &Session,
+    clone: &Utf8Path,
+    commit: &str,
+    history: CloneDepth,
+) -> Result<()> {
     if session.git(clone).commit(commit)?.is_some() {
         return Ok(());
     }
     let by_id = format!("{commit}:{FETCHED}/{commit}");
     let mut fetch = vec!["fetch", "--progress", "--no-tags", "--no-auto-gc"];
-    fetch.extend((history == History::Shallow).then_some("--depth=2"));
+    fetch.extend((history == CloneDepth::Shallow).then_some("--depth=2"));
     fetch.extend(["origin", &by_id]);
     session.transfer(clone, &fetch)
 }

@@ -19,7 +19,7 @@ pub(crate) struct Window {
 
 impl Window {
     /// From `tip` down to the parents of its ancestor `anchor`.
-    pub fn new(git: Git, tip: &str, anchor: &str) -> Result<Self> {
+    pub(super) fn new(git: Git, tip: &str, anchor: &str) -> Result<Self> {
         let floor = list(git, &["--no-walk"], [anchor.into()])?.into_values();
         let floor: Vec<String> = floor.flatten().collect();
         let above = floor
@@ -46,7 +46,7 @@ impl Window {
 
     /// Whether the cut parts a branch from the default one. A detached HEAD
     /// with no commits of its own has no base to lose.
-    pub fn cuts_off(&self, git: Git, commit: &str, is_branch: bool) -> Result<bool> {
+    pub(super) fn cuts_off(&self, git: Git, commit: &str, is_branch: bool) -> Result<bool> {
         let (bases, has_own) = self.bases(git, commit)?;
         let is_cut = bases.iter().any(|base| !self.commits.contains_key(base));
         Ok(is_cut && (is_branch || has_own))
@@ -55,7 +55,7 @@ impl Window {
     /// The new contents of the file `shallow`. Every commit that a ref, a
     /// stash or a reflog names stays, and so does every commit off the
     /// default branch that those reach, with its parents.
-    pub fn boundary(&self, git: Git, old: &str) -> Result<String> {
+    pub(super) fn boundary(&self, git: Git, old: &str) -> Result<String> {
         let named = ["--all", "--reflog"];
         let mut kept = list(git, &named, [format!("^{}", self.tip)])?;
         let bases: Vec<String> = kept.values().flatten().cloned().collect();

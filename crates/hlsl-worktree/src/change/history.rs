@@ -10,7 +10,7 @@ use crate::{Effect, Kind, Plan, Result, Workspace};
 /// How much of a repository's history to clone.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
-pub enum History {
+pub enum CloneDepth {
     /// The last two commits of the default branch.
     #[default]
     Shallow,
@@ -27,7 +27,7 @@ impl Workspace {
         deepen(
             &mut plan,
             &self.sound_root(kind)?.path,
-            History::Full,
+            CloneDepth::Full,
             self.env(),
         )?;
         Ok(plan)
@@ -41,7 +41,7 @@ pub(crate) fn is_shallow(git: Git) -> Result<bool> {
 pub(crate) fn deepen(
     plan: &mut Plan,
     checkout: &Utf8Path,
-    history: History,
+    history: CloneDepth,
     env: &Environment,
 ) -> Result<()> {
     let git = Git::new(checkout, env);
@@ -54,7 +54,7 @@ pub(crate) fn deepen(
     let mut fetch = vec!["fetch", "--progress", "--no-recurse-submodules"];
     if is_shallow(git)? {
         fetch.push("--unshallow");
-        fetch.extend((history == History::Blobless).then_some("--filter=blob:none"));
+        fetch.extend((history == CloneDepth::Blobless).then_some("--filter=blob:none"));
     }
     fetch.extend(["--", &remote, &every_branch]);
     plan.git(

@@ -19,7 +19,7 @@ pub(crate) struct LooseFiles {
 }
 
 impl LooseFiles {
-    pub fn gather(&mut self, checkout: &Utf8Path, env: &Environment) -> Result<()> {
+    pub(super) fn gather(&mut self, checkout: &Utf8Path, env: &Environment) -> Result<()> {
         let git = Git::new(checkout, env);
         // Spelt out, since the user's settings can hide each of these.
         let status = ["status", "--porcelain", "-z", "--no-renames"];

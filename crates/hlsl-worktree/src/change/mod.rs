@@ -21,7 +21,7 @@ mod truncate;
 mod turn;
 mod update;
 
-pub use history::History;
+pub use history::CloneDepth;
 pub use losses::{Loss, Work};
 pub use observer::{Effect, Observer, Outcome};
 pub use plan::{Plan, Step};

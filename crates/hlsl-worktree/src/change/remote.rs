@@ -32,7 +32,11 @@ pub(crate) struct Remote {
 
 impl Remote {
     /// Asks the remote for its default branch and the refs that `patterns` fit.
-    pub fn ask(checkout: &Utf8Path, patterns: &[&str], env: &hlsl_fs::Environment) -> Result<Self> {
+    pub(crate) fn ask(
+        checkout: &Utf8Path,
+        patterns: &[&str],
+        env: &hlsl_fs::Environment,
+    ) -> Result<Self> {
         let name = required(checkout, env)?;
         let list = ["ls-remote", "--symref", "--", &name, "HEAD"];
         let listing = Git::new(checkout, env).read(list.iter().chain(patterns))?;
@@ -55,7 +59,7 @@ impl Remote {
     }
 
     /// The remote-tracking ref of the default branch.
-    pub fn tracking_ref(&self) -> String {
+    pub(crate) fn tracking_ref(&self) -> String {
         format!("refs/remotes/{}/{}", self.name, self.default_branch)
     }
 }

@@ -29,7 +29,7 @@ pub(crate) struct Session<'a> {
 }
 
 impl<'a> Session<'a> {
-    pub fn begin(
+    pub(crate) fn begin(
         file: &Utf8Path,
         env: &'a Environment,
         observer: &'a dyn Observer,
@@ -61,23 +61,23 @@ impl<'a> Session<'a> {
         })
     }
 
-    pub fn git<'b>(&'b self, dir: &'b Utf8Path) -> Git<'b> {
+    pub(crate) fn git<'b>(&'b self, dir: &'b Utf8Path) -> Git<'b> {
         Git::new(dir, self.env)
     }
 
-    pub fn report(&self, path: &Utf8Path, effect: Effect) {
+    pub(crate) fn report(&self, path: &Utf8Path, effect: Effect) {
         let path = path.into();
         self.observer.outcome(&Outcome { path, effect });
     }
 
     /// Runs git to its end, out of reach of a signal to our process group. A
     /// git that is killed leaves lock files that block every later git.
-    pub fn change(&self, dir: &Utf8Path, args: &[&str]) -> Result<()> {
+    pub(crate) fn change(&self, dir: &Utf8Path, args: &[&str]) -> Result<()> {
         self.shielded(dir, args, self.lock.try_clone()?)
     }
 
     /// As [`Self::change`], for a git that reads `input`.
-    pub fn feed(&self, dir: &Utf8Path, args: &[&str], input: &str) -> Result<()> {
+    pub(crate) fn feed(&self, dir: &Utf8Path, args: &[&str], input: &str) -> Result<()> {
         self.shielded(dir, args, file_of(input)?)
     }
 
@@ -98,7 +98,7 @@ impl<'a> Session<'a> {
     }
 
     /// Runs a git that takes long, passing on its progress.
-    pub fn transfer(&self, dir: &Utf8Path, args: &[&str]) -> Result<()> {
+    pub(crate) fn transfer(&self, dir: &Utf8Path, args: &[&str]) -> Result<()> {
         let shown = self.observer.wants_progress();
         let mut command = self.git(dir).command();
         // The arguments ask for meters, which are noise outside a terminal.

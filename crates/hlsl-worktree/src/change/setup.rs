@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use camino::{Utf8Path, Utf8PathBuf};
 use hlsl_fs::{Environment, resolve_path};
 
-use super::history::{self, History};
+use super::history::{self, CloneDepth};
 use super::{clone, remote, superproject};
 use crate::git::Git;
 use crate::gitmodules::{self, Module};
@@ -21,7 +21,7 @@ pub struct SetupOptions {
     /// submodule that `.gitmodules` declares.
     pub only: Vec<Kind>,
     /// The depth of new clones. Given, it also deepens a shallow clone.
-    pub history: Option<History>,
+    pub history: Option<CloneDepth>,
     /// Where to clone from, for a repository that `.gitmodules` does not have.
     pub urls: BTreeMap<Kind, String>,
 }
@@ -151,7 +151,7 @@ impl Workspace {
         plan: &mut Plan,
         wanted: Wanted,
         kind: Option<Kind>,
-        history: Option<History>,
+        history: Option<CloneDepth>,
     ) -> Result<()> {
         let (name, before) = (wanted.module.path.clone(), plan.steps().len());
         let place = wanted.place();
@@ -171,7 +171,7 @@ impl Workspace {
             clone::plan(plan, self, &wanted, kind, history.unwrap_or_default())?;
         }
         superproject::register(plan, &wanted, is_there, history, self.env())?;
-        if let Some(deeper) = history.filter(|history| *history != History::Shallow)
+        if let Some(deeper) = history.filter(|history| *history != CloneDepth::Shallow)
             && is_there
             && history::is_shallow(Git::new(&place, self.env()))?
         {
@@ -184,7 +184,7 @@ impl Workspace {
             });
         }
         if plan.steps().len() == before {
-            let keeps_history = history == Some(History::Shallow)
+            let keeps_history = history == Some(CloneDepth::Shallow)
                 && !history::is_shallow(Git::new(&place, self.env()))?;
             match keeps_history {
                 true => plan.leave(&place, "it is set up, and keeps its full history"),
@@ -196,7 +196,7 @@ impl Workspace {
 }
 
 impl Wanted {
-    pub fn place(&self) -> Utf8PathBuf {
+    pub(super) fn place(&self) -> Utf8PathBuf {
         self.root.join(&self.module.path)
     }
 }

@@ -14,24 +14,24 @@ pub(crate) struct Staging {
 }
 
 impl Staging {
-    pub fn of(workspace: &Workspace) -> Self {
+    pub(super) fn of(workspace: &Workspace) -> Self {
         Self {
             root: workspace.root().into(),
             dir: resolve_path(&workspace.state_dir().join("staging")),
         }
     }
 
-    pub fn path(&self, name: &str) -> Utf8PathBuf {
+    pub(super) fn path(&self, name: &str) -> Utf8PathBuf {
         self.dir.join(name)
     }
 
     /// Exists while every staged worktree is whole and due to be placed.
-    pub fn ready_mark(&self) -> Utf8PathBuf {
+    pub(super) fn ready_mark(&self) -> Utf8PathBuf {
         self.dir.join(".ready")
     }
 
     /// Places the staged worktrees if they are ready, and discards the rest.
-    pub fn recover(&self) -> Result<()> {
+    pub(super) fn recover(&self) -> Result<()> {
         let ready = self.ready_mark().exists();
         for git_dir in self.registrations() {
             let Some(recorded) = links::back_link(&git_dir) else {

@@ -7,7 +7,7 @@ use super::session::Session;
 use super::setup::Wanted;
 use crate::git::Git;
 use crate::links::Links;
-use crate::{Effect, History, Plan, Result, Workspace};
+use crate::{CloneDepth, Effect, Plan, Result, Workspace};
 
 /// A URL that starts with `./` or `../` is relative to the superproject's own.
 pub(crate) fn resolve_url(workspace: &Workspace, url: &str) -> Result<String> {
@@ -69,7 +69,7 @@ pub(crate) fn register(
     plan: &mut Plan,
     wanted: &Wanted,
     was_there: bool,
-    history: Option<History>,
+    history: Option<CloneDepth>,
     env: &Environment,
 ) -> Result<()> {
     let name = &wanted.module.path;
@@ -90,7 +90,7 @@ pub(crate) fn register(
         });
     }
     if !wanted.declared || !is_committed {
-        let shallow = !was_there && history.unwrap_or_default() == History::Shallow;
+        let shallow = !was_there && history.unwrap_or_default() == CloneDepth::Shallow;
         let (place, wanted) = (wanted.place(), wanted.clone());
         let step = plan.step(
             format!("commit {name} to the superproject"),

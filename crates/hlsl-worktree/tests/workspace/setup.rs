@@ -1,5 +1,5 @@
 use hd_testkit::{Repo, Sample, Snapshot, read, write};
-use hlsl_worktree::{Effect, Error, History, Kind, Outcome, Result, SetupOptions, Workspace};
+use hlsl_worktree::{CloneDepth, Effect, Error, Kind, Outcome, Result, SetupOptions, Workspace};
 
 use crate::{NESTED, apply, depth, head, nested_upstream, open, toggle_network};
 
@@ -70,10 +70,10 @@ fn history_chooses_the_depth_and_deepens_what_is_there() {
     with(Kind::Golden, None);
     assert_eq!(open(&sample).worktrees().len(), 1);
     assert_eq!(depth(&sample, &sample.checkout(Repo::Golden)), 2);
-    with(Kind::Golden, Some(History::Full));
-    with(Kind::Dxc, Some(History::Full));
-    with(Kind::Llvm, Some(History::Blobless));
-    with(Kind::Dxc, Some(History::Shallow));
+    with(Kind::Golden, Some(CloneDepth::Full));
+    with(Kind::Dxc, Some(CloneDepth::Full));
+    with(Kind::Llvm, Some(CloneDepth::Blobless));
+    with(Kind::Dxc, Some(CloneDepth::Shallow));
     for repo in [Repo::Golden, Repo::Dxc, Repo::Llvm] {
         let checkout = sample.checkout(repo);
         assert_eq!(depth(&sample, &checkout), 4);

@@ -1,6 +1,5 @@
 //! `hd codegraph`.
 
-mod explain;
 mod jobs;
 
 use hlsl_codegraph::{Indexer, KINDS, Observer, Start, Step};
@@ -99,14 +98,11 @@ fn for_each(
                 }
             }
             Err(failure) if args.all && signals::received().is_none() => {
-                let hints = failure.hints.iter().map(|hint| match &hint.command {
-                    Some(command) => format!("\n{}: {command}", hint.text),
-                    None => format!("\n{}", hint.text),
-                });
-                let (name, message) = (target.name(), &failure.message);
+                failed.push(entry(
+                    json!({ "kind": failure.kind, "message": failure.message }),
+                ));
                 ctx.out
-                    .warn(format!("{name}: {message}{}", String::from_iter(hints)));
-                failed.push(entry(json!({ "kind": failure.kind, "message": message })));
+                    .warn(format!("{}: {}", target.name(), failure.one_line()));
             }
             Err(failure) => return Err(failure),
         }

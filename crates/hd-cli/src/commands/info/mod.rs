@@ -11,7 +11,7 @@ use hlsl_worktree::{Kind, Worktree};
 use serde::Serialize;
 
 use crate::args::{Choose, ProfileName};
-use crate::commands::ls::{Entry, one_line};
+use crate::commands::ls::Entry;
 use crate::pipeline::system_llvm::SystemLlvm;
 use crate::pipeline::{Llvm, Project};
 use crate::{Context, Failure, Outcome};
@@ -125,7 +125,7 @@ impl Info<'_> {
         };
         let (path, broken) = match path {
             Ok(path) => (Some(path), None),
-            Err(failure) => (None, Some(one_line(failure))),
+            Err(failure) => (None, Some(failure.one_line())),
         };
         self.problems.extend(broken.clone());
         self.dependencies.insert(
@@ -175,7 +175,7 @@ impl Info<'_> {
                     .map(|why| why.to_string());
             }
             Err(failure) if failure.kind == "template" => return Err(failure),
-            Err(failure) => self.add_problem(one_line(failure)),
+            Err(failure) => self.add_problem(failure.one_line()),
         }
         Ok(())
     }
@@ -188,7 +188,7 @@ impl Info<'_> {
         target: &Worktree,
         failure: Failure,
     ) -> Outcome {
-        self.add_problem(one_line(failure));
+        self.add_problem(failure.one_line());
         let Ok(dir) = resolver.build_dir(target) else {
             return Ok(());
         };

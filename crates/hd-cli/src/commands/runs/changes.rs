@@ -1,6 +1,6 @@
 //! A diff of two runs, in text and in JSON.
 
-use hlsl_triage::{Change, ChangeKind, Diff, Difference, TestResult};
+use hlsl_triage::{Change, ChangeKind, Diff, SetupDifference, TestResult};
 use serde_json::{Value, json};
 
 use super::summary::limited;
@@ -78,12 +78,12 @@ pub fn tally(diff: &Diff) -> String {
     text
 }
 
-pub fn setup_section(differences: &[Difference], most: usize) -> String {
+pub fn setup_section(differences: &[SetupDifference], most: usize) -> String {
     if differences.is_empty() {
         return String::new();
     }
     let entries = differences.iter().map(
-        |Difference {
+        |SetupDifference {
              what,
              before,
              after,

@@ -1,6 +1,6 @@
 //! `hd diff`.
 
-use hlsl_triage::{ChangeKind, Diff, Difference, Setup};
+use hlsl_triage::{ChangeKind, Diff, Setup, SetupDifference};
 use serde_json::json;
 
 use super::lookup::Found;
@@ -60,7 +60,7 @@ pub fn run(ctx: &Context, args: &Args) -> Outcome {
 }
 
 /// Empty unless both are known.
-pub fn setup_differences(before: Option<&Setup>, after: Option<&Setup>) -> Vec<Difference> {
+pub fn setup_differences(before: Option<&Setup>, after: Option<&Setup>) -> Vec<SetupDifference> {
     before
         .zip(after)
         .map(|(before, after)| before.differences(after))

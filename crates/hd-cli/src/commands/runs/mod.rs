@@ -5,7 +5,7 @@ mod changes;
 mod compare;
 mod conclude;
 mod diff;
-mod explain;
+
 mod failed;
 mod list;
 mod lookup;

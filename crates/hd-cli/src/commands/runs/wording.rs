@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use hlsl_triage::{Run, Status, TestResult};
 use serde_json::{Value, json};
 
-use crate::output::{BAD, GOOD, width};
+use crate::output::{BAD, GOOD, counted, width};
 
 /// As `hd test` and `hd show` take it.
 pub fn test_name(test: &TestResult) -> String {
@@ -13,7 +13,7 @@ pub fn test_name(test: &TestResult) -> String {
 }
 
 pub fn tests(count: usize) -> String {
-    format!("{count} test{}", if count == 1 { "" } else { "s" })
+    counted(count, "test")
 }
 
 /// `215 passed, 3 failed`, the red ones first.

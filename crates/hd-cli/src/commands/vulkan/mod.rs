@@ -1,11 +1,10 @@
-//! The Vulkan driver's commands, its part in a test run, and `hd doctor`.
+//! The Vulkan driver's commands, and its part in a test run.
 
-mod choice;
-mod doctor;
-mod explain;
-mod info;
+pub mod choice;
+pub mod explain;
+pub mod info;
 mod list;
-mod probing;
+pub mod probing;
 mod record;
 mod test_run;
 
@@ -17,30 +16,32 @@ use crate::{Context, Outcome};
 #[derive(clap::Subcommand)]
 pub enum Command {
     /// Choose the Vulkan driver for this workspace
-    VkUse(record::Args),
+    #[command(name = "vk-use")]
+    Use(record::Args),
     /// List the Vulkan drivers that can be chosen
-    VkList(list::Args),
+    #[command(name = "vk-list")]
+    List(list::Args),
     /// Show the chosen Vulkan driver, and the device that answers
-    VkInfo(info::Args),
-    /// Check this machine and workspace, changing nothing
-    Doctor(doctor::Args),
+    #[command(name = "vk-info")]
+    Info(info::Args),
+
     /// Enumerate Vulkan devices, as the child of a probe
     #[command(name = probing::CHILD_COMMAND, hide = true)]
-    VkProbe,
+    Probe,
 }
 
 impl Command {
     pub fn run(self, ctx: &Context) -> Outcome {
         match self {
-            Self::VkUse(args) => record::run(ctx, &args),
-            Self::VkList(args) => list::run(ctx, &args),
-            Self::VkInfo(args) => info::run(ctx, &args),
-            Self::Doctor(args) => doctor::run(ctx, &args),
-            Self::VkProbe => probing::answer(),
+            Self::Use(args) => record::run(ctx, &args),
+            Self::List(args) => list::run(ctx, &args),
+            Self::Info(args) => info::run(ctx, &args),
+
+            Self::Probe => probing::answer(),
         }
     }
 
     pub fn is_probe(&self) -> bool {
-        matches!(self, Self::VkProbe)
+        matches!(self, Self::Probe)
     }
 }

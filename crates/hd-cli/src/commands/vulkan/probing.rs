@@ -25,7 +25,7 @@ pub fn prober(ctx: &Context) -> Result<Prober, Failure> {
         let message = format!("{TIME_LIMIT} is `{seconds}`, not a whole number from 1 to 65535");
         Failure::refused("setting", message)
     })?;
-    Ok(prober.time_limit(Duration::from_secs(seconds.get().into())))
+    Ok(prober.with_time_limit(Duration::from_secs(seconds.get().into())))
 }
 
 pub fn answer() -> Outcome {

@@ -8,6 +8,7 @@ use hlsl_worktree::{Effect, Kind, Observer, Outcome as Settled, Plan, Step, Work
 use serde_json::json;
 
 use crate::args::DryRun;
+use crate::commands::codegraph::Progress;
 use crate::output::{BOLD, columns, shell_line};
 use crate::{Context, Failure, Outcome, signals};
 
@@ -57,8 +58,9 @@ impl<'a> Change<'a> {
         let Some((first, rest)) = worktrees.split_first() else {
             return work();
         };
-        hlsl_codegraph::gitignore::lifted(first, &self.ctx.env, &(), || self.lifted(rest, work))
-            .map_err(|error| Failure::failed("codegraph", error))?
+        hlsl_codegraph::gitignore::lifted(first, &self.ctx.env, &Progress(self.ctx, first), || {
+            self.lifted(rest, work)
+        })?
     }
 
     pub fn take_turn(&self) -> Result<hlsl_worktree::Turn<'_>, Failure> {

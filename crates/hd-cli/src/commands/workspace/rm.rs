@@ -65,7 +65,9 @@ fn plan(ctx: &Context, workspace: &Workspace, args: &Args) -> Result<Plan, Failu
     options.force = args.force;
     for worktree in worktrees.iter().filter(|it| it.breakage().is_none()) {
         if !args.force {
-            options.generated.extend(generated_files(ctx, worktree));
+            options.generated.extend(hlsl_codegraph::generated_files(
+                workspace, worktree, &ctx.env,
+            ));
         }
         let mut users = build_dirs(ctx, worktree);
         // An LLVM tree builds and tests the offload worktree that it holds.
@@ -82,20 +84,6 @@ fn plan(ctx: &Context, workspace: &Workspace, args: &Args) -> Result<Plan, Failu
             .extend(users.into_iter().map(|dir| (path.into(), dir)));
     }
     Ok(workspace.plan_remove(&worktrees, &options)?)
-}
-
-/// What CodeGraph's set-up wrote. When in doubt, a file is the user's.
-fn generated_files(ctx: &Context, worktree: &Worktree) -> Vec<Utf8PathBuf> {
-    let block = hlsl_codegraph::gitignore::status(worktree, &ctx.env);
-    let only_block = block.is_ok_and(|status| status.block && !status.edited);
-    let [gitignore, scope] =
-        [".gitignore", "codegraph.json"].map(|name| worktree.path().join(name));
-    let is_ours = fs_err::read_to_string(&scope).is_ok_and(|text| text.contains("writtenByHd"));
-    only_block
-        .then_some(gitignore)
-        .into_iter()
-        .chain(is_ours.then_some(scope))
-        .collect()
 }
 
 /// Damaged pins must not keep a worktree from being removed.

@@ -1,7 +1,7 @@
 //! `hd setup`.
 
 use camino::Utf8PathBuf;
-use hlsl_worktree::{History, Kind, SetupOptions, Workspace};
+use hlsl_worktree::{CloneDepth, Kind, SetupOptions, Workspace};
 
 use super::{Change, kinds};
 use crate::args::DryRun;
@@ -36,9 +36,9 @@ pub fn run(ctx: &Context, args: &Args) -> Outcome {
     let mut options = SetupOptions::default();
     options.only = args.only.clone();
     options.history = args.history.map(|depth| match depth {
-        Depth::Shallow => History::Shallow,
-        Depth::Blobless => History::Blobless,
-        Depth::Full => History::Full,
+        Depth::Shallow => CloneDepth::Shallow,
+        Depth::Blobless => CloneDepth::Blobless,
+        Depth::Full => CloneDepth::Full,
     });
     for kind in Kind::ALL {
         let Some(url) = settings.url(kind) else {

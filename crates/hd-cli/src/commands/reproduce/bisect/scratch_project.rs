@@ -2,7 +2,7 @@
 
 use camino::{Utf8Path, Utf8PathBuf};
 use hlsl_build::{Placeholder, Profile, Refresh, TemplateName};
-use hlsl_resolve::{Source, Sourced, distribution_dir};
+use hlsl_resolve::{Source, Sourced, distribution_dir, distribution_prefix};
 use hlsl_worktree::Worktree;
 
 use crate::pipeline::{Dxc, Job, Llvm, Project};
@@ -52,7 +52,7 @@ impl StandIns {
             {
                 job.set(Placeholder::OffloadSrc, offload.into());
             }
-            let prefix = job.tree.dir().join("install");
+            let prefix = distribution_prefix(&job.worktree);
             project
                 .main
                 .set(Placeholder::LlvmCmakeDir, &prefix.join("lib/cmake/llvm"));

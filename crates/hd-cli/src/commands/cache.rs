@@ -5,9 +5,9 @@ use hlsl_build::TemplateName;
 use hlsl_build::cache::{Choice, CompilerCache, Distributor, Statistics};
 use serde_json::json;
 
-use super::{cache_settings, disk, select};
 use crate::output::{DIM, columns};
-use crate::{Context, Failure, Outcome};
+use crate::pipeline::caching::select;
+use crate::{Context, Failure, Outcome, disk};
 
 /// How well the cache serves a second worktree.
 pub struct Diagnosis {
@@ -39,7 +39,7 @@ pub fn diagnose(ctx: &Context, compiler: Option<&Utf8Path>) -> Result<Diagnosis,
 
 fn without_cache(ctx: &Context, cache: &CompilerCache) -> Result<Diagnosis, Failure> {
     let settings = ctx.settings()?;
-    let (message, remedy) = match (cache.own_launcher(), cache_settings(settings)?.choice) {
+    let (message, remedy) = match (cache.own_launcher(), settings.cache()?.choice) {
         (Some(own), _) => (format!("left to your launcher ({own})"), None),
         (None, Choice::None) => (format!("turned off by {}", settings.origin("cache")), None),
         (None, _) => (
@@ -57,7 +57,7 @@ fn for_llvm(ctx: &Context) -> Result<CompilerCache, Failure> {
 }
 
 pub fn show(ctx: &Context) -> Outcome {
-    let (cache, settings) = (for_llvm(ctx)?, cache_settings(ctx.settings()?)?);
+    let (cache, settings) = (for_llvm(ctx)?, ctx.settings()?.cache()?);
     let mut statistics = cache.statistics(&ctx.env)?;
     if let Some(local) = statistics.as_mut().filter(|it| !it.remote) {
         let on_disk = || disk::size_of_dir(local.location.as_str().into());

@@ -7,10 +7,9 @@ use hlsl_resolve::distribution_dir;
 use hlsl_worktree::Worktree;
 use serde_json::json;
 
-use super::counted;
-use super::disk::{self, Build};
 use crate::commands::clean;
-use crate::output::columns;
+use crate::disk::{self, Build};
+use crate::output::{columns, counted};
 use crate::pipeline::Session;
 use crate::{Failure, Outcome};
 
@@ -127,6 +126,6 @@ fn list(session: &Session, doomed: &[(&Worktree, Build)]) {
 }
 
 fn summary(trees: usize, size: u64) -> String {
-    let trees = counted(trees as u64, "build tree");
+    let trees = counted(trees, "build tree");
     format!("{trees}, {}", disk::size(size))
 }

@@ -1,13 +1,15 @@
 //! `hd clean`.
 
+mod sweep;
+
 use camino::{Utf8Path, Utf8PathBuf};
 use hlsl_build::Profile;
 use hlsl_resolve::{Key, Mode, distribution_dir};
 use hlsl_worktree::{Kind, Worktree};
 use serde_json::json;
 
+use self::sweep::Sweep;
 use crate::args::{Choose, DryRun, ProfileName, Run};
-use crate::commands::cache::Sweep;
 use crate::output::shell_line;
 use crate::pipeline::Session;
 use crate::{Context, Failure, Outcome};

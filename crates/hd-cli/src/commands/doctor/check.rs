@@ -5,7 +5,7 @@ use std::fmt::Display;
 use serde::Serialize;
 
 use crate::Failure;
-use crate::output::{BAD, BOLD, GOOD, WARN, paragraph};
+use crate::output::{BAD, BOLD, GOOD, WARN, counted, paragraph};
 
 #[derive(Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -95,7 +95,7 @@ pub fn text(checks: &[Check]) -> String {
     }
     let count = |status, noun| {
         let count = checks.iter().filter(|check| check.status == status).count();
-        format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+        counted(count, noun)
     };
     text + &format!(
         "\n{}, {}.\n",

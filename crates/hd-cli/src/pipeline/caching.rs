@@ -1,16 +1,31 @@
 //! What the cache and the memory limit add to each configure and build.
 
-use hlsl_build::cache::{CompilerCache, Compiles, Launcher, Tally};
+use hlsl_build::cache::{self, CompilerCache, Compiles, Launcher, Tally};
 use hlsl_build::memory::{self, KilledJob};
-use hlsl_build::{Configuration, Error, Step, StepKind, TemplateName};
+use hlsl_build::{Arguments, Configuration, Error, Step, StepKind, TemplateName};
 use hlsl_fs::Environment;
 
-use super::{counted, select};
-use crate::output::shell_line;
+use crate::output::{counted, shell_line};
 use crate::pipeline::{Job, Session};
 use crate::{Context, Failure, Outcome};
 
 const LINK_JOBS: &str = "LLVM_PARALLEL_LINK_JOBS";
+
+/// The cache for a tree with these arguments.
+pub fn select(ctx: &Context, arguments: &Arguments) -> Result<CompilerCache, Failure> {
+    let settings = ctx.settings()?;
+    CompilerCache::select(&settings.cache()?, arguments, &ctx.env).map_err(|error| {
+        let key = match error {
+            cache::Error::NotInstalled { program } if program.ends_with("cache") => "cache",
+            cache::Error::NotInstalled { .. } | cache::Error::SccacheCannotDistribute { .. } => {
+                "distribute"
+            }
+            _ => "team-cache",
+        };
+        let origin = settings.origin(key);
+        Failure::from(error).hint(format!("`{key}` is set by {origin}"))
+    })
+}
 
 /// Adds the launcher and the link limit. Starts no process, and writes nothing.
 pub fn extend(ctx: &Context, job: &Job, configuration: &mut Configuration) -> Outcome {
@@ -83,11 +98,11 @@ fn report(ctx: &Context, compiles: &Compiles) {
     let hits = match compiles.hits {
         Some(hits) => {
             let percent = 100 * hits / compiles.count;
-            format!(", {} ({percent}%)", counted(hits as u64, "cache hit"))
+            format!(", {} ({percent}%)", counted(hits, "cache hit"))
         }
         None => String::new(),
     };
-    let count = counted(compiles.count as u64, "compile");
+    let count = counted(compiles.count, "compile");
     ctx.out.step(format!("built in {time}: {count}{hits}"));
 }
 

@@ -11,8 +11,7 @@ use crate::Context;
 use crate::commands::cache;
 use crate::output::shell_line;
 
-/// `rev-parse --end-of-options` came with this one.
-const OLDEST_GIT: &str = "2.30";
+const OLDEST_GIT: &str = "2.36";
 /// What upstream's offload suite asks for, when there is no checkout to read.
 const USUAL_CMAKE: &str = "3.31";
 
