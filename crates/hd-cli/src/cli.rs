@@ -18,7 +18,7 @@ Exit status: 0 success; 1 a build, test or check failed, or no test ran;
 /// Configure, build and test LLVM, DXC and the HLSL offload test suite
 /// against each other, across git worktrees
 #[derive(Parser)]
-#[command(name = "hd", version, max_term_width = 100, after_help = AFTER_HELP)]
+#[command(name = "hd", version, max_term_width = 80, after_help = AFTER_HELP)]
 pub struct Cli {
     /// Print one JSON document on stdout, and all else on stderr
     #[arg(long, global = true, display_order = 900)]

@@ -33,6 +33,9 @@ pub fn received() -> Option<u8> {
 }
 
 pub fn install(json: bool) -> std::io::Result<()> {
+    // lit's tests ignore Ctrl-C and outlive lit. This keeps them our descendants.
+    #[cfg(target_os = "linux")]
+    let _ = rustix::process::set_child_subreaper(Some(rustix::process::getpid()));
     for signal in [SIGINT, SIGTERM] {
         signal_hook::flag::register_usize(signal, RECEIVED.clone(), signal as usize)?;
     }
@@ -109,8 +112,13 @@ fn living_descendants<'a>(
     ourselves: Pid,
 ) -> Vec<&'a Process> {
     let all = || system.processes().values();
+    // A daemon, such as sccache's server, works for other builds too.
+    let session = system.process(ourselves).and_then(Process::session_id);
+    let is_daemon =
+        |process: &Process| process.parent() == Some(ourselves) && process.session_id() != session;
     while let Some(child) = all().find(|process| {
         !family.contains(&process.pid())
+            && !is_daemon(process)
             && process
                 .parent()
                 .is_some_and(|parent| family.contains(&parent))

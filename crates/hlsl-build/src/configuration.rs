@@ -22,7 +22,7 @@ pub(crate) const RESOLVED_VARIABLES: [&str; 8] = [
 
 /// What CMake takes for a list separator, a quote or a reference, and what
 /// Ninja cannot escape.
-const UNUSABLE_IN_PATHS: [&str; 8] = [";", "\"", "\\", "|", "\n", "${", "$<", "$("];
+const UNUSABLE_IN_PATHS: [&str; 10] = ["#", ";", "\"", "\\", "|", "\n", "${", "$(", "<", ">"];
 
 /// All that a tree is to be configured with.
 #[derive(Clone, Debug, PartialEq, Eq)]

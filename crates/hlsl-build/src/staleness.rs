@@ -9,7 +9,7 @@ use crate::cmake_cache::CmakeCache;
 use crate::configuration::{OFFLOAD_SOURCE_VARIABLE, RESOLVED_VARIABLES};
 use crate::ownership::Contents;
 use crate::stamp::Stamp;
-use crate::{Arguments, Configuration, Error, Result, State, Tree};
+use crate::{Arguments, Configuration, Error, Result, Tree};
 
 /// Variables from which the projects derive no cached answer, so a plain `-D`
 /// or `-U` changes them. Any other change needs an empty cache to take effect.
@@ -80,6 +80,17 @@ impl Tree {
 }
 
 impl Staleness {
+    /// Whether the next configure could bring a suite that the tree lacks.
+    /// Another compiler, build type or set of images does not.
+    pub fn may_change_suites(&self) -> bool {
+        const ALSO: [&str; 3] = ["LLVM_DIR", "LLVM_MAIN_SRC_DIR", "CMAKE_PREFIX_PATH"];
+        let matters = |name: &str| match name {
+            "SUPPORTS_SPIRV" | OFFLOAD_SOURCE_VARIABLE => true,
+            _ => !PLAIN_VARIABLES.contains(&name) && !ALSO.contains(&name),
+        };
+        !matches!(self, Self::Arguments(names) if !names.iter().any(|name| matters(name)))
+    }
+
     pub(crate) fn needs_empty_cache(&self) -> bool {
         match self {
             Self::Adopted(names) | Self::Arguments(names) | Self::Cache(names) => !names
@@ -99,10 +110,7 @@ pub(crate) fn findings(
     if let Some(from) = &contents.moved_from {
         return Ok(vec![Staleness::Moved(from.clone())]);
     }
-    let usable = contents
-        .cache
-        .as_ref()
-        .filter(|_| State::of(tree.dir()) != State::Unconfigured);
+    let usable = contents.cache.as_ref().filter(|_| tree.is_usable());
     let (stamp, cache) = match (&contents.stamp, usable) {
         (Some(stamp), _) if !stamp.complete => return Ok(vec![Staleness::Unfinished]),
         (_, None) => return Ok(vec![Staleness::Unconfigured]),

@@ -12,6 +12,8 @@ const LAST_BUILD_FILE: &str = "hd-last-build";
 /// Longer than the header, which is all that a configure puts in Ninja's log.
 const NINJA_LOG_HEADER_BYTES: u64 = 20;
 
+const TARGETS_FILE: &str = "CMakeFiles/TargetDirectories.txt";
+
 /// How far a tree has come.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -123,14 +125,19 @@ impl Tree {
         Ok(value.filter(|value| !value.is_empty()))
     }
 
+    /// Whether all that a configure leaves for us to read is there.
+    pub(crate) fn is_usable(&self) -> bool {
+        State::of(&self.dir) != State::Unconfigured && self.dir.join(TARGETS_FILE).exists()
+    }
+
     /// Each target's name, with the directory that defines it.
     pub(crate) fn targets(&self) -> Result<Vec<(String, Utf8PathBuf)>> {
-        if State::of(&self.dir) == State::Unconfigured {
+        if !self.is_usable() {
             return Err(crate::Error::NotConfigured {
                 dir: self.dir.clone(),
             });
         }
-        let listing = fs_err::read_to_string(self.dir.join("CMakeFiles/TargetDirectories.txt"))?;
+        let listing = fs_err::read_to_string(self.dir.join(TARGETS_FILE))?;
         let target = |line| {
             let (dir, name) = str::rsplit_once(line, "/CMakeFiles/")?;
             Some((name.strip_suffix(".dir")?.into(), dir.into()))

@@ -19,7 +19,7 @@ pub enum Error {
     NonUtf8Path { path: std::path::PathBuf },
     #[error("{path} is not UTF-8 text")]
     NotText { path: Utf8PathBuf },
-    #[error("{path} is larger than the limit of {limit} bytes")]
+    #[error("{path} is larger than the limit of {} MiB", limit >> 20)]
     TooLarge { path: Utf8PathBuf, limit: u64 },
     #[error("{path} is damaged: {cause}")]
     Damaged { path: Utf8PathBuf, cause: String },

@@ -82,7 +82,10 @@ pub fn check_early(
             let usual = named
                 .iter()
                 .all(|name| Suite::usual_names().contains(&name.as_str()));
-            let may_come = usual && tree.staleness(&project.main.configuration(ctx)?)?.is_some();
+            let may_come = usual
+                && tree
+                    .staleness(&project.main.configuration(ctx)?)?
+                    .is_some_and(|why| why.may_change_suites());
             if may_come { Ok(()) } else { Err(failure) }
         }
         Err(failure) => Err(failure),

@@ -28,12 +28,8 @@ fn a_moved_workspace_keeps_its_pins_and_its_worktrees_can_be_repaired() {
             .args(ONE_TEST)
             .args(["--llvm", "linked"])
     };
-    let refusal = test().exits(2).stderr;
-    let start = refusal
-        .find("git -C")
-        .unwrap_or_else(|| panic!("no repair in {refusal}"));
-    let repair = refusal[start..].split(['\n', '`']).next().unwrap();
-    sample.run("sh", &offload).args(["-c", repair]).ok();
+    test().exits(2).says("hd repair");
+    hd!(sample, offload, "repair").ok();
     test().ok();
     assert!(
         sample

@@ -43,9 +43,11 @@ impl<'a> Untouched<'a> {
         let pins = sample.root().join(".hlsl-dev/pins");
         let dirs = Repo::ALL.map(|repo| sample.checkout(repo)).into_iter();
         let dirs = dirs.chain(pins.exists().then_some(pins));
+        let mut git = git_view(sample);
+        git.retain(|entry| !entry.contains(".hlsl-dev/bisect"));
         Self {
             sample,
-            git: git_view(sample),
+            git,
             files: dirs.map(Snapshot::of).collect(),
         }
     }
@@ -64,7 +66,8 @@ fn git_view(sample: &Sample) -> Vec<String> {
     for checkout in Repo::ALL.map(|repo| sample.checkout(repo)) {
         view.push(sample.git_status(&checkout));
         view.push(sample.git(&checkout, ["show-ref", "--head"]));
-        view.push(sample.git(&checkout, ["worktree", "list"]));
+        let worktrees = sample.git(&checkout, ["worktree", "list", "--porcelain"]);
+        view.extend(worktrees.trim().split("\n\n").map(String::from));
     }
     view
 }

@@ -74,6 +74,7 @@ fn an_interrupted_step_has_no_verdict_and_changed_inputs_void_the_others() {
         stopped.signal("TERM");
         stopped.wait().exits(143).says("resumes")
     };
+
     stop_at(2).says("is bad");
     stop_at(1)
         .says("resuming after step 1")

@@ -49,7 +49,7 @@ fn blames_the_compiler_or_the_driver_and_pins_nothing() {
     );
     assert_eq!(table["rows"][0]["cells"][0]["stage"], "compare");
     let info = hd!(sample, offload, "info").json();
-    assert_eq!(info["dependencies"]["llvm"]["source"], "root");
+    assert_eq!(info["dependencies"]["llvm"]["source"], "branch");
 
     let drivers = hd!(sample, offload, "vk-list").json();
     let lavapipe = drivers["drivers"]

@@ -24,7 +24,7 @@ fn a_run_records_how_it_was_made_and_where_each_test_failed() {
         "clang-vk",
         "--lit-args=--time-tests"
     )
-    .env("OFFLOADTEST_GPU_NAME", "llvmpipe")
+    .env("OFFLOADTEST_GPU_NAME", ".")
     .env("GITHUB_TOKEN", "hush-hush")
     .exits(1)
     .says("Failed at compile (1)")
@@ -70,7 +70,7 @@ fn a_run_records_how_it_was_made_and_where_each_test_failed() {
     assert_eq!(setup["lit_args"], json!(["--time-tests"]));
     assert_eq!(setup["driver"], "lavapipe");
     assert!(setup["device"].as_str().unwrap().contains("llvmpipe"));
-    assert_eq!(setup["environment"]["OFFLOADTEST_GPU_NAME"], "llvmpipe");
+    assert_eq!(setup["environment"]["OFFLOADTEST_GPU_NAME"], ".");
     sample
         .run("grep", sample.root())
         .args(["-r", "hush-hush", ".hlsl-dev"])

@@ -189,7 +189,12 @@ fn extra_arguments_outlast_a_reconfigure_and_fresh_starts_from_nothing() {
 fn a_tree_made_by_hand_is_adopted_with_its_build_type() {
     let sample = Sample::new();
     let dxc = sample.checkout(Repo::Dxc);
-    let cmake = ["-GNinja", "-Bbuild", "-DCMAKE_BUILD_TYPE=Debug"];
+    let cmake = [
+        "-GNinja",
+        "-Bbuild",
+        "-DCMAKE_BUILD_TYPE=Debug",
+        "-Ccmake/caches/PredefinedParams.cmake",
+    ];
     sample.run("cmake", &dxc).args(cmake).ok();
     let state = || hd!(sample, dxc, "info").json()["worktree"]["state"].clone();
     assert_eq!(state(), "configured");

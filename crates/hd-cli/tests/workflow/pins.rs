@@ -13,7 +13,7 @@ fn a_flag_is_pinned_once_configured_even_if_the_tests_fail() {
     let llvm = sample.add_worktree(Repo::Llvm, "regressed");
     sample.plant_regression(&llvm);
     let test = hd!(sample, offload, "test", "clang-vk", "--llvm", "regressed");
-    assert!(test.exits(1).stderr.to_lowercase().contains("pinned"));
+    test.exits(1).says("pin llvm = llvm-project.regressed");
     assert_resolves(hd!(sample, offload, "info"), "llvm", &llvm, "pin");
     let ran = compiler_of(&sample, hd!(sample, offload).args(ONE_TEST));
     assert_eq!(ran.program, installed_clang(&llvm));

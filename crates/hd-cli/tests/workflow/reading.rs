@@ -81,9 +81,10 @@ pub fn assert_refused(sample: &Sample, command: Run, cause: &[&str]) {
     for text in cause {
         output = output.says(text);
     }
-    // A lock file holds nothing but the name of its last holder.
+    // Taking a lock writes its file, and hides the state directory from git.
     let mut changes = before.changes();
     changes.retain(|path| !path.starts_with(".hlsl-dev/locks"));
     changes.retain(|path| !matches!(path.as_str(), ".hlsl-dev" | ".hlsl-dev/.gitignore"));
+    changes.retain(|path| !path.ends_with("/info/exclude") && path != ".git/info");
     assert!(changes.is_empty(), "{changes:#?} changed by {output}");
 }

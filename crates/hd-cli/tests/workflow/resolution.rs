@@ -11,10 +11,18 @@ fn each_step_beats_those_below(target: Repo, dependency: Repo) {
     let (flag, variable) = (format!("--{kind}"), format!("HLSL_{}", kind.to_uppercase()));
     let here = sample.add_worktree(target, "topic");
     let info = || hd!(sample, here, "info");
+    // A DXC that nobody named counts only once it is built.
+    let make_usable = |worktree: &camino::Utf8Path| {
+        if dependency == Repo::Dxc {
+            hd!(sample, worktree, "build").ok();
+        }
+    };
+    make_usable(&sample.checkout(dependency));
     assert_resolves(info(), kind, &sample.checkout(dependency), "root");
 
     let [paired, pinned, exported, flagged] = ["topic", "pinned", "exported", "flagged"]
         .map(|branch| sample.add_worktree(dependency, branch));
+    make_usable(&paired);
     assert_resolves(info(), kind, &paired, "branch");
     hd!(sample, here, "link", flag, "pinned").ok();
     assert_resolves(info(), kind, &pinned, "pin");

@@ -42,7 +42,7 @@ fn a_mistyped_setting_names_its_file_and_gets_a_suggestion() {
         sample.home().join(".config/hd/config.toml"),
     ] {
         for (text, hint) in [
-            ("biuld_type = 'Debug'", "build_type"),
+            ("biuld_type = 'Debug'", "build-type"),
             ("build_type = 'Debgu'", "Debug"),
             ("mode = 'integratde'", "integrated"),
             ("[cmake.ofload]\nextra = []", "offload"),
@@ -89,7 +89,7 @@ fn a_flag_that_cannot_apply_is_refused_rather_than_ignored() {
     for (repo, flag) in [
         (Repo::Llvm, "--llvm"),
         (Repo::Offload, "--offload"),
-        (Repo::Dxc, "--llvm"),
+        (Repo::Dxc, "--dxc"),
     ] {
         assert_refused(
             &sample,

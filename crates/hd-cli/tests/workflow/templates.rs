@@ -66,7 +66,8 @@ fn a_shells_list_replaces_the_template_and_hd_adds_what_it_lacks() {
             assert!(compiler_of(&sample, test).program.starts_with(worktree));
         }
     }
-    assert_eq!(cached(offload.join("build"), "GOLDENIMAGE_DIR"), None);
+    let golden = cached(offload.join("build"), "GOLDENIMAGE_DIR").unwrap();
+    assert_eq!(golden, sample.checkout(Repo::Golden));
 }
 
 #[test]

@@ -93,10 +93,14 @@ impl Selection {
                 suite.is_unit() && selector.suite.as_ref().is_none_or(|name| name == "unit")
             })
         };
+        let may_be_empty = |selector: &Selector| match &selector.what {
+            What::Path(path) => self.tests_dir.join(path).is_dir(),
+            What::Pattern(_) => true,
+        };
         let mut patterns = self
             .selectors
             .iter()
-            .filter(|selector| matches!(selector.what, What::Pattern(_)) && !unchecked(selector))
+            .filter(|selector| may_be_empty(selector) && !unchecked(selector))
             .peekable();
         if patterns.peek().is_none() {
             return Ok(());

@@ -76,9 +76,10 @@ impl Selector {
             pasted_name(&typed).or_else(|| places.built(&typed)),
             places.source(&typed),
         ) {
-            (Some((suite, name)), _) if places.tests_dir.join(&name).exists() => {
-                (Some(suite), What::Path(name))
-            }
+            (Some((suite, name)), _) if places.tests_dir.join(&name).exists() => (
+                Some(suite),
+                What::Path(if name == "." { String::new() } else { name }),
+            ),
             (Some((suite, name)), _) => (
                 Some(suite),
                 pattern(&format!("{SEPARATOR}{}$", escape(&name)))?,

@@ -75,7 +75,10 @@ pub fn run(ctx: &Context, args: &Args) -> Outcome {
     }
     if target.kind() != Kind::Golden {
         match Project::to_build(ctx, &resolver, &target, args.profile.profile.as_deref()) {
-            Ok(project) => info.add_project(ctx, &resolver, &project)?,
+            Ok(project) => match info.add_project(ctx, &resolver, &project) {
+                Err(failure) if failure.kind == "state" => info.add_problem(failure.one_line()),
+                added => added?,
+            },
             Err(failure) if ["setting", "profile"].contains(&failure.kind) => return Err(failure),
             Err(failure) => info.add_unresolved(ctx, &resolver, &target, failure)?,
         }

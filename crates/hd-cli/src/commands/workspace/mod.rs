@@ -17,9 +17,9 @@ pub enum Command {
     Setup(setup::Args),
     /// Make worktrees on one branch in several repositories
     New(NewArgs),
-    /// Remove worktrees with their builds and pins; keep the branches
+    /// Remove worktrees, builds and pins; keep the branches
     Rm(rm::Args),
-    /// Mend git's links after worktrees were moved, copied or deleted
+    /// Mend git's links to moved, copied or deleted worktrees
     Repair(DryRun),
     /// Move the root checkouts to their remotes' default branches
     UpdateSubmodules(DryRun),
