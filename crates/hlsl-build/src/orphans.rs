@@ -1,4 +1,4 @@
-//! What a killed command leaves behind in a tree.
+//! The programs that run in a tree, above all those that a killed command left.
 
 use std::ffi::OsString;
 use std::path::Path;
@@ -6,6 +6,8 @@ use std::time::Duration;
 
 use camino::Utf8Path;
 use sysinfo::{Process, ProcessRefreshKind, ProcessesToUpdate, System, UpdateKind};
+
+use crate::Tree;
 
 /// Set to the tree for every program run in it, so that they can be found again.
 pub(crate) const MARKER: &str = "HD_BUILD_TREE";
@@ -20,14 +22,9 @@ pub(crate) fn outlast(dir: &Utf8Path, on_wait: impl FnOnce(&[String])) {
     let Ok(mut system) = System::new() else {
         return;
     };
-    let details = ProcessRefreshKind::nothing()
-        .without_tasks()
-        .with_environ(UpdateKind::Always)
-        .with_cwd(UpdateKind::Always)
-        .with_cmd(UpdateKind::Always);
     let (mut on_wait, mut idle_polls) = (Some(on_wait), 0);
     loop {
-        system.refresh_processes_specifics(ProcessesToUpdate::All, true, details);
+        refresh(&mut system);
         let running = working_in(&system, dir);
         if running.is_empty() {
             return;
@@ -50,6 +47,29 @@ pub(crate) fn outlast(dir: &Utf8Path, on_wait: impl FnOnce(&[String])) {
         }
         std::thread::sleep(POLL);
     }
+}
+
+impl Tree {
+    /// Kills what a [`Runner`](crate::Runner) has running in this tree, such as a
+    /// lit that hangs. It is for another thread of whoever holds the tree's lock.
+    pub fn kill_programs(&self) {
+        let Ok(mut system) = System::new() else {
+            return;
+        };
+        refresh(&mut system);
+        for process in working_in(&system, self.dir()) {
+            let _ = process.kill();
+        }
+    }
+}
+
+fn refresh(system: &mut System) {
+    let details = ProcessRefreshKind::nothing()
+        .without_tasks()
+        .with_environ(UpdateKind::Always)
+        .with_cwd(UpdateKind::Always)
+        .with_cmd(UpdateKind::Always);
+    system.refresh_processes_specifics(ProcessesToUpdate::All, true, details);
 }
 
 fn working_in<'a>(system: &'a System, dir: &Utf8Path) -> Vec<&'a Process> {

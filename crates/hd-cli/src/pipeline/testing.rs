@@ -1,8 +1,7 @@
 //! Gets a tree ready for lit, runs it, and judges what came of it.
 
-use camino::Utf8PathBuf;
 use hlsl_build::lit::{OFFLOAD_TOOLS_TARGET, Options, Suite};
-use hlsl_build::{Error, Step};
+use hlsl_build::{Error, Step, Tree};
 use hlsl_fs::Environment;
 use hlsl_triage::Report;
 
@@ -18,7 +17,7 @@ pub struct Ready {
     pub options: Options,
     _locks: Prepared,
     pub step: Step,
-    report_file: Utf8PathBuf,
+    pub tree: Tree,
 }
 
 /// A lit run that has ended, in whatever way.
@@ -94,7 +93,7 @@ impl Session<'_> {
             options,
             _locks: prepared,
             step,
-            report_file: tree.lit_report(),
+            tree: tree.clone(),
         })
     }
 
@@ -109,13 +108,14 @@ impl Session<'_> {
             Err(Error::Interrupted) => (None, String::new(), true),
             Err(error) => return Err(error.into()),
         };
-        let report = match Report::read(&ready.report_file) {
+        let report_file = ready.tree.lit_report();
+        let report = match Report::read(&report_file) {
             Ok(report) => report,
-            Err(_) if interrupted || !ready.report_file.exists() => Report::default(),
+            Err(_) if interrupted || !report_file.exists() => Report::default(),
             Err(error) => return Err(Failure::failed("lit", error)),
         };
-        if let (Some(copy), true) = (ready.options.report_copy(), ready.report_file.exists()) {
-            fs_err::copy(&ready.report_file, copy)?;
+        if let (Some(copy), true) = (ready.options.report_copy(), report_file.exists()) {
+            fs_err::copy(&report_file, copy)?;
         }
         // lit exits with 0 or 1 after a Ctrl-C of its own, and says so.
         let interrupted = interrupted || output.contains("interrupted by user");

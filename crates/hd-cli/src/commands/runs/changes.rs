@@ -64,7 +64,7 @@ pub fn tally(diff: &Diff) -> String {
     let style = if regressed > 0 { BAD } else { GOOD };
     let mut text = format!("{style}{regressed} regressed{style:#}, {fixed} fixed");
     for (count, what) in [
-        (diff.new_failures().count(), "new and failing"),
+        (diff.new_failures().count(), "failing and not run before"),
         (
             diff.of_kind(ChangeKind::NewlySkipped).count(),
             "newly skipped",

@@ -34,14 +34,15 @@ pub fn run_recorded(
     driver: &mut TestDriver,
 ) -> Result<Option<Recorded>, Failure> {
     let ctx = session.ctx;
-    let usable = driver.before_lit(ctx, ready);
+
     let env = &driver.env.clone();
     if session.runner.rehearsed().is_some() {
-        return session.run_lit(ready, env).map(|_| None);
+        return driver
+            .guard(ctx, ready, || session.run_lit(ready, env))
+            .map(|_| None);
     }
     let runs = store(ctx.workspace()?);
-    let mut setup = known_setup(project, ready, env)?;
-    (setup.driver, setup.device) = driver.description(ready);
+    let setup = known_setup(project, ready, env)?;
     let (target, used, programs) = (
         &project.target,
         checkouts(project, ready),
@@ -58,7 +59,7 @@ pub fn run_recorded(
             |(name, path): &(&str, Utf8PathBuf)| (name.to_string(), Compiler::probe(path, env));
         let compilers = scope.spawn(move || programs.iter().map(probe).collect());
         (
-            usable.and_then(|()| session.run_lit(ready, env)),
+            driver.guard(ctx, ready, || session.run_lit(ready, env)),
             join(begun),
             join(checkouts),
             join(compilers),
@@ -77,6 +78,7 @@ pub fn run_recorded(
         history = Some(earlier);
         let setup = recording.setup_mut();
         (setup.checkouts, setup.compilers) = (checkouts, compilers);
+        (setup.driver, setup.device) = driver.description(ready);
         Ok(recording.finish(&report, state)?)
     });
     let run = finished

@@ -1,7 +1,9 @@
 //! The driver's part in a run of lit.
 
 use std::sync::Once;
-use std::thread::JoinHandle;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::thread::{self, JoinHandle};
+use std::time::Duration;
 
 use hlsl_fs::Environment;
 use hlsl_triage::Status;
@@ -11,7 +13,7 @@ use super::choice::{applied, select};
 use super::{explain, probing};
 use crate::args::DryRun;
 use crate::pipeline::{Ran, Ready, Tests};
-use crate::{Context, Failure, Outcome};
+use crate::{Context, Failure, Outcome, signals};
 
 /// What lavapipe calls itself.
 const LAVAPIPE: &str = "llvmpipe";
@@ -21,7 +23,7 @@ pub struct TestDriver {
     selection: Option<Selection>,
     /// What lit is to run in.
     pub env: Environment,
-    /// The device that the Vulkan suites take, known after [`Self::before_lit`].
+    /// The device that the Vulkan suites take, known after [`Self::guard`].
     device: Option<Device>,
     failed_on_lavapipe: bool,
     probing: Option<JoinHandle<hlsl_vk::Result<Probe>>>,
@@ -46,7 +48,7 @@ impl TestDriver {
         let mut probing = None;
         if is_needed && !dry.dry_run {
             let (prober, env) = (probing::prober(ctx)?, env.clone());
-            probing = Some(std::thread::spawn(move || prober.probe(&env)));
+            probing = Some(thread::spawn(move || prober.probe(&env)));
         }
         Ok(Self {
             selection,
@@ -57,30 +59,53 @@ impl TestDriver {
         })
     }
 
-    /// Learns which device answers, and stops if a driver or layer crashes or
-    /// hangs. The suite asks too, with no time limit and only a traceback to show.
-    pub fn before_lit(&mut self, ctx: &Context, ready: &Ready) -> Outcome {
-        let Some(selection) = self.selection.as_ref().filter(|_| uses_vulkan(ready)) else {
-            return Ok(());
-        };
-        if *selection.source() == Source::DefaultMissing {
+    /// Runs `lit` beside the rest of the probe, and kills it if a driver or layer
+    /// crashes or hangs. The suite asks for devices too, with no time limit and
+    /// only a traceback to show.
+    pub fn guard<T>(
+        &mut self,
+        ctx: &Context,
+        ready: &Ready,
+        lit: impl FnOnce() -> Result<T, Failure>,
+    ) -> Result<T, Failure> {
+        let selection = self.selection.as_ref().filter(|_| uses_vulkan(ready));
+        if selection.is_some_and(|it| *it.source() == Source::DefaultMissing) {
             ctx.out.note(explain::NO_LAVAPIPE);
         }
-        let Some(Ok(probe)) = self.probing.take().map(JoinHandle::join) else {
-            return Ok(());
+        let Some((selection, probing)) = selection.zip(self.probing.take()) else {
+            return lit();
         };
-        let probe = probe?;
-        // A lesser fault stops nothing, since the suite may use another loader.
-        if probe.status().is_fatal() {
-            return Err(explain::diagnose(
-                ctx,
-                &probing::prober(ctx)?,
-                selection,
-                &probe,
-            ));
+        let (tree, has_ended) = (&ready.tree, AtomicBool::new(false));
+        let (ran, probe) = thread::scope(|scope| {
+            let watch = scope.spawn(|| {
+                let probe = probing.join().ok()?;
+                // A lesser fault stops nothing, since the suite may use another loader.
+                let is_fatal = probe.as_ref().is_ok_and(|it| it.status().is_fatal());
+                // Again and again, as lit may not have started yet.
+                while is_fatal && signals::received().is_none() && !has_ended.load(Ordering::SeqCst)
+                {
+                    tree.kill_programs();
+                    thread::sleep(Duration::from_millis(10));
+                }
+                Some(probe)
+            });
+            let ran = lit();
+            has_ended.store(true, Ordering::SeqCst);
+            (ran, watch.join())
+        });
+        if let (Ok(Some(probe)), None) = (probe, signals::received()) {
+            let probe = probe?;
+            if probe.status().is_fatal() {
+                return Err(explain::diagnose(
+                    ctx,
+                    &probing::prober(ctx)?,
+                    selection,
+                    &probe,
+                ));
+            }
+            self.device = probe.suite_device(&self.env).cloned();
         }
-        self.device = probe.suite_device(&self.env).cloned();
-        Ok(())
+        ran
     }
 
     /// Fails if lit died of a Vulkan fault. After failed tests, says what the
