@@ -42,10 +42,12 @@ impl Worktree {
     }
 
     /// The tracked files that differ from HEAD, staged or not, relative to the
-    /// worktree.
-    pub fn changed_files(&self, env: &Environment) -> Result<Vec<Utf8PathBuf>> {
+    /// worktree: those under the paths `within`, or with none, all. It takes
+    /// one core, so that it can run beside other work.
+    pub fn changed_files(&self, within: &[&str], env: &Environment) -> Result<Vec<Utf8PathBuf>> {
         let status = ["status", "--porcelain", "-z", "--no-renames", "-uno"];
-        let entries = self.run_git(&status, env)?;
+        let one_thread = ["-c", "core.preloadIndex=false", "-c", "index.threads=1"];
+        let entries = self.run_git(&[&one_thread[..], &status, &["--"], within].concat(), env)?;
         let paths = entries.split('\0').filter_map(|entry| entry.get(3..));
         Ok(paths.map(Into::into).collect())
     }

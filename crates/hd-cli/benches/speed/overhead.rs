@@ -7,7 +7,7 @@ use crate::timing::{Work, medians, report};
 const TEST: &str = "Basic/add.test";
 
 pub fn measure() {
-    let mut sample = Sample::new();
+    let mut sample = Sample::builder().full().build();
     sample.env_mut().set("HLSL_CACHE", "ccache");
     let own = sample.checkout(Repo::Offload);
     hd!(sample, sample.checkout(Repo::Dxc), "build").ok();

@@ -12,7 +12,7 @@ use hlsl_worktree::{Kind, Worktree};
 
 use super::store;
 use crate::commands::vulkan::TestDriver;
-use crate::pipeline::{Project, Ran, Ready, Session, Tests};
+use crate::pipeline::{Llvm, Project, Ran, Ready, Session, Tests};
 use crate::{Failure, Outcome};
 
 pub struct Recorded {
@@ -52,7 +52,7 @@ pub fn run_recorded(
         let begun = scope.spawn(|| begin(&runs, target, setup));
         let checkouts = scope.spawn(|| {
             used.iter()
-                .map(|worktree| describe(worktree, env))
+                .map(|worktree| describe(worktree, used_parts(project, worktree), env))
                 .collect()
         });
         let probe =
@@ -152,12 +152,25 @@ fn checkouts<'a>(project: &'a Project, ready: &Ready) -> Vec<&'a Worktree> {
     used.into_values().collect()
 }
 
-fn describe(worktree: &Worktree, env: &Environment) -> (String, Checkout) {
+/// Beside an outside prefix only a few of LLVM's sources are read, and looking
+/// at all of them takes as long as a test. Empty means the whole checkout.
+fn used_parts(project: &Project, worktree: &Worktree) -> &'static [&'static str] {
+    match (&project.llvm, worktree.kind()) {
+        (Some(Llvm::Outside { .. }), Kind::Llvm) => &[
+            "llvm/utils/lit",
+            "llvm/utils/llvm-lit",
+            "third-party/unittest",
+        ],
+        _ => &[],
+    }
+}
+
+fn describe(worktree: &Worktree, parts: &[&str], env: &Environment) -> (String, Checkout) {
     let mut checkout = Checkout::default();
     checkout.path = worktree.path().into();
     checkout.branch = worktree.branch().map(Into::into);
     checkout.commit = worktree.head(env).ok();
-    if let Ok(files) = worktree.changed_files(env) {
+    if let Ok(files) = worktree.changed_files(parts, env) {
         checkout.record_changes(files);
     }
     (worktree.kind().name().into(), checkout)
