@@ -27,8 +27,8 @@ for crate in "${published[@]}"; do
     fi
 done
 
-# Cargo's own verification builds each crate's dependencies anew. Checking all
-# the packages as one workspace shows the same, and reuses what clippy built.
+# Cargo's own verification builds each crate's dependencies anew. Checking the
+# packages in one workspace shows the same, and builds what they share once.
 rm -rf "$target/package"
 cargo package --quiet --locked --allow-dirty --no-verify "${published[@]/#/--package=}"
 unpacked=$target/package/unpacked
@@ -51,5 +51,9 @@ for crate in "${published[@]}"; do
     cmp --silent LICENSE "$dir/LICENSE" || fail "the package of $crate lacks LICENSE"
     echo "$crate = { path = \"packages/$crate\" }" >>"$unpacked/Cargo.toml"
 done
-cargo check --quiet --offline --workspace --manifest-path "$unpacked/Cargo.toml" --target-dir "$target"
+# One at a time, so that none leans on a feature that another turns on.
+for crate in "${published[@]}"; do
+    cargo check --quiet --offline --package "$crate" \
+        --manifest-path "$unpacked/Cargo.toml" --target-dir "$target"
+done
 echo "Packaged: ${published[*]}"

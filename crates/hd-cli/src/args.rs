@@ -2,8 +2,8 @@
 
 use std::num::NonZeroUsize;
 
-use hlsl_resolve::{Choices, Key, Resolver};
-use hlsl_worktree::{Spec, Worktree};
+use hlsl_resolve::{Choices, Distribution, Key, Resolver};
+use hlsl_worktree::{Kind, Spec, Worktree};
 
 use crate::{Context, Failure};
 
@@ -79,6 +79,14 @@ impl Choose {
         let target = self.target.find(ctx)?;
         let resolver = ctx.resolver()?.with_flags(self.flags());
         resolver.check_flags(&target)?;
+        if self.dist_prefix.is_some()
+            && target.kind() == Kind::Llvm
+            && let Some(Distribution::Outside(_)) =
+                resolver.distribution(&target)?.map(|it| it.value)
+        {
+            ctx.out
+                .warn("an outside prefix has no effect on LLVM; name it in the offload worktree");
+        }
         Ok((resolver, target))
     }
 }

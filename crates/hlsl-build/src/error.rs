@@ -33,7 +33,7 @@ pub enum Error {
     MissingScript { path: Utf8PathBuf },
     #[error("`{name}` cannot name a profile; use letters, digits, `-` and `_`, and not `dist`")]
     BadProfileName { name: String },
-    #[error("{dir} holds a checkout or files that git tracks")]
+    #[error("{dir} holds sources, a checkout or files that git tracks")]
     HoldsSources { dir: Utf8PathBuf },
     #[error("{dir} is not a CMake build tree, and is not empty")]
     NotABuildTree { dir: Utf8PathBuf },
@@ -41,6 +41,13 @@ pub enum Error {
     ForeignTree {
         dir: Utf8PathBuf,
         sources: Utf8PathBuf,
+    },
+    #[error("CMake set {variable} to `{found}`, where `{wanted}` was asked for")]
+    #[non_exhaustive]
+    Overridden {
+        variable: String,
+        wanted: String,
+        found: String,
     },
     #[error("{dir} is not configured")]
     NotConfigured { dir: Utf8PathBuf },

@@ -22,7 +22,9 @@ impl Contents {
     /// Reads the tree, and refuses one that is not this checkout's.
     pub(crate) fn of(tree: &Tree) -> Result<Self> {
         let dir = tree.dir();
-        if tree.checkout().starts_with(dir) || dir.join(".git").exists() {
+        // A project that was configured in its source directory is still sources.
+        let has = |name| dir.join(name).exists();
+        if tree.checkout().starts_with(dir) || has(".git") || has("CMakeLists.txt") {
             return Err(Error::HoldsSources { dir: dir.into() });
         }
         if dir.is_file() {
@@ -36,6 +38,9 @@ impl Contents {
         let stamped = stamp.as_ref().filter(|stamp| stamp.dir != "");
         let origin = cached.or(stamped.map(|stamp| (&*stamp.dir, &*stamp.source_dir)));
         let moved_from = match origin {
+            Some((made_in, sources)) if sources.starts_with(made_in) => {
+                return Err(Error::HoldsSources { dir: dir.into() });
+            }
             Some((made_in, sources)) => moved_from(tree, made_in, sources)?,
             None if stamp.is_some() || cache.is_some() || holds_only_leftovers(dir) => None,
             None => return Err(Error::NotABuildTree { dir: dir.into() }),

@@ -6,6 +6,7 @@ use camino::Utf8Path;
 use hlsl_fs::{Access, Environment, Lock};
 
 use crate::cmake_cache::{self, CmakeCache};
+use crate::configuration::RESOLVED_VARIABLES;
 use crate::plan::Action;
 use crate::staleness::COMPILERS;
 use crate::stamp::Stamp;
@@ -143,6 +144,12 @@ impl<'a> Runner<'a> {
             plan.borrow_mut().push(step);
             return Ok(String::new());
         }
+        // Even if lit never starts, an earlier report must not pass for this run's.
+        if let Action::Test { report, .. } = &step.action
+            && report.exists()
+        {
+            fs_err::remove_file(report)?;
+        }
         if (self.cancelled)() {
             return Err(Error::Interrupted);
         }
@@ -186,13 +193,8 @@ impl<'a> Runner<'a> {
                 clangd::relink(link, target.as_deref())?;
             }
             Action::Test {
-                tree,
-                variables,
-                report,
+                tree, variables, ..
             } => {
-                if report.exists() {
-                    fs_err::remove_file(report)?;
-                }
                 let mut env = env.clone();
                 for &(name, value) in variables {
                     match value {
@@ -276,6 +278,22 @@ fn begin_configure(dir: &Utf8Path, next: &Stamp, empty_cache: bool) -> Result<()
 fn finish_configure(dir: &Utf8Path, next: &Stamp) -> Result<()> {
     let cache = CmakeCache::read(dir)?.ok_or_else(|| Error::NotConfigured { dir: dir.into() })?;
     let arguments = Arguments::from_iter(&next.arguments);
+    // A script can force a value, and `find_package` replaces a directory that it rejects.
+    for variable in RESOLVED_VARIABLES {
+        let wanted = arguments
+            .value(variable)
+            .filter(|it| !it.is_empty() && !it.ends_with("NOTFOUND"));
+        if let Some((wanted, found)) = wanted.zip(cache.get(variable))
+            && hlsl_fs::resolve_path(&dir.join(wanted)) != hlsl_fs::resolve_path(&dir.join(found))
+        {
+            let [variable, wanted, found] = [variable, wanted, found].map(String::from);
+            return Err(Error::Overridden {
+                variable,
+                wanted,
+                found,
+            });
+        }
+    }
     let watched = arguments.definitions().into_keys().chain(COMPILERS);
     let cached = watched.filter_map(|name| Some((name.into(), cache.get(name)?.into())));
     let stamp = Stamp {

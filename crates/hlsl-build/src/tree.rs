@@ -88,7 +88,7 @@ impl Tree {
 
     /// The lock that is shared by those who use the tree's products from
     /// elsewhere, and held alone to reinstall or remove them.
-    pub fn users_lock_file(&self) -> Utf8PathBuf {
+    pub(crate) fn users_lock_file(&self) -> Utf8PathBuf {
         self.lock_file.with_extension("users")
     }
 

@@ -19,9 +19,16 @@ const REPOSITORY_VARIABLES: [&str; 8] = [
 
 /// Environment variables as a value: what a library reads, and all that the
 /// programs it starts receive.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Default)]
 pub struct Environment {
     variables: BTreeMap<OsString, OsString>,
+}
+
+/// Shows only the names, since a value may be a token.
+impl std::fmt::Debug for Environment {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_set().entries(self.variables.keys()).finish()
+    }
 }
 
 impl Environment {

@@ -14,8 +14,13 @@ pub fn read_text(path: &Utf8Path) -> Result<Option<String>> {
         Err(error) if error.kind() == ErrorKind::NotFound => return Ok(None),
         opened => opened?,
     };
+    read_text_from(file, path).map(Some)
+}
+
+/// As [`read_text`], from a stream that errors call `path`.
+pub fn read_text_from(stream: impl Read, path: &Utf8Path) -> Result<String> {
     let mut bytes = Vec::new();
-    file.take(TEXT_LIMIT + 1).read_to_end(&mut bytes)?;
+    stream.take(TEXT_LIMIT + 1).read_to_end(&mut bytes)?;
     if bytes.len() as u64 > TEXT_LIMIT {
         return Err(Error::TooLarge {
             path: path.into(),
@@ -23,7 +28,7 @@ pub fn read_text(path: &Utf8Path) -> Result<Option<String>> {
         });
     }
     let text = str::from_utf8(&bytes).map_err(|_| Error::NotText { path: path.into() })?;
-    Ok(Some(text.trim_start_matches('\u{feff}').into()))
+    Ok(text.trim_start_matches('\u{feff}').into())
 }
 
 /// Replaces a file whole, or creates it and its directories. A symlink is

@@ -11,9 +11,11 @@ mod state;
 mod suggest;
 mod tree;
 
+/// The crate of the path types in every `hlsl-*` signature.
+pub use camino;
 pub use environment::Environment;
 pub use error::{Error, Result};
-pub use file::{TEXT_LIMIT, read_text, replace};
+pub use file::{TEXT_LIMIT, read_text, read_text_from, replace};
 pub use link::symlink;
 pub use lock::{Access, Lock};
 pub use path::{canonicalize, resolve_path};

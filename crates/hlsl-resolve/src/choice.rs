@@ -73,7 +73,7 @@ impl Key {
     }
 
     /// Whether this choice can change what a worktree of `kind` builds or tests.
-    pub fn applies_to(self, kind: Kind) -> bool {
+    pub(crate) fn applies_to(self, kind: Kind) -> bool {
         match (kind, self) {
             (Kind::Golden, _) | (Kind::Llvm, Self::Mode) => false,
             _ => self != Self::from(kind),

@@ -4,7 +4,7 @@ use camino::Utf8PathBuf;
 use hlsl_worktree::{Kind, Worktree};
 
 use crate::resolver::{Named, Rank};
-use crate::{Error, Key, Mode, Pin, Provider, Resolver, Result, Source, Sourced};
+use crate::{Error, Key, Mode, Pin, Pins, Provider, Resolver, Result, Source, Sourced};
 
 /// The installed LLVM that a standalone offload build links against.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -78,10 +78,7 @@ impl Resolver<'_> {
         };
         let worktree = llvm.as_ref().and_then(|llvm| llvm.value.worktree());
         let named = match (self.deciding_prefix(target)?, worktree) {
-            (None, Some(llvm)) if llvm != target => {
-                let pinned = self.for_prerequisite().named(llvm, Key::DistPrefix)?;
-                pinned.filter(|pinned| pinned.rank == Rank::Pin)
-            }
+            (None, Some(llvm)) if llvm != target => self.prefix_pinned_on(llvm, target)?,
             (named, _) => named,
         };
         if let Some(named) = named {
@@ -103,6 +100,25 @@ impl Resolver<'_> {
             Provider::System(which) => Some(Sourced::new(Distribution::System(which), source)),
             Provider::Directory(_) => None,
         }))
+    }
+
+    /// An outside prefix belongs to the worktree that named it. The `mask` tasks
+    /// keep theirs in the LLVM's pins, so that one holds until hd is told an LLVM.
+    fn prefix_pinned_on(&self, llvm: &Worktree, target: &Worktree) -> Result<Option<Named>> {
+        let pinned = self.for_prerequisite().named(llvm, Key::DistPrefix)?;
+        let Some(pinned) = pinned.filter(|pinned| pinned.rank == Rank::Pin) else {
+            return Ok(None);
+        };
+        let of_mask =
+            |worktree| Ok::<_, Error>(Pins::load(self.workspace, worktree)?.are_inherited());
+        let is_told = match self.named(target, Key::Llvm)? {
+            Some(named) => named.rank != Rank::Pin || !of_mask(target)?,
+            None => false,
+        };
+        let is_own = self
+            .directory(llvm, &pinned)
+            .starts_with(distribution_dir(llvm));
+        Ok((is_own || (!is_told && of_mask(llvm)?)).then_some(pinned))
     }
 
     /// The prefix that was named, unless an LLVM was named at a higher step.

@@ -30,6 +30,14 @@ pub enum Pin {
 }
 
 impl Pin {
+    /// Its text, with a path made absolute.
+    pub fn absolute(&self, workspace: &Workspace) -> String {
+        match self {
+            Self::Text(text) => text.clone(),
+            Self::Path { path, .. } => workspace.root().join(path).into(),
+        }
+    }
+
     pub(crate) fn path(workspace: &Workspace, path: &Utf8Path) -> Self {
         Self::Path {
             path: path.strip_prefix(workspace.root()).unwrap_or(path).into(),
@@ -97,6 +105,11 @@ impl Pins {
                 pins: mask_pins::read(&file(workspace, worktree, "env"), workspace, worktree)?,
             }),
         }
+    }
+
+    /// Whether these are not hd's own, which always carry an identity.
+    pub(crate) fn are_inherited(&self) -> bool {
+        self.identity.is_none()
     }
 
     /// One pin.

@@ -135,6 +135,16 @@ impl<'a> Resolver<'a> {
                 return Err(Error::NotApplicable { key, kind });
             }
         }
+        if kind == Kind::Dxc
+            && self.flags.contains_key(&Key::DistPrefix)
+            && let Some(offload) = self.dependency(target, Kind::Offload)?
+            && let Some(offload) = offload.value.worktree()
+            && self.testing_dxc(target).mode(offload)?.value == Mode::Integrated
+        {
+            return Err(Error::NotInIntegratedMode {
+                key: Key::DistPrefix,
+            });
+        }
         let own_tree_keys = [Key::BuildDir, Key::DistPrefix];
         match own_tree_keys
             .into_iter()

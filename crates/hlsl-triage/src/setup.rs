@@ -1,9 +1,12 @@
 use std::collections::{BTreeMap, BTreeSet};
+use std::io::{BufRead, BufReader};
 use std::process::Stdio;
+use std::time::Duration;
 
 use camino::{Utf8Path, Utf8PathBuf};
 use hlsl_fs::Environment;
 use serde::{Deserialize, Serialize};
+use wait_timeout::ChildExt;
 
 /// The only variables that are recorded: those that change what a test does.
 /// Any other may hold a secret.
@@ -115,23 +118,29 @@ fn digest(path: &Utf8Path) -> String {
 }
 
 impl Compiler {
-    /// Asks a compiler for its version, and waits for the answer.
+    /// Asks a compiler for its version, and waits up to 30 s for the answer.
     pub fn probe(path: &Utf8Path, env: &Environment) -> Self {
-        let output = env
-            .command(path)
-            .arg("--version")
-            .stdin(Stdio::null())
-            .output();
-        let version = output
-            .ok()
-            .filter(|output| output.status.success())
-            .and_then(|output| {
-                let text = String::from_utf8_lossy(&output.stdout);
-                text.lines().next().map(|line| line.trim().into())
-            });
-        let path = path.into();
-        Self { path, version }
+        Self {
+            path: path.into(),
+            version: first_line_of_version(path, env),
+        }
     }
+}
+
+fn first_line_of_version(path: &Utf8Path, env: &Environment) -> Option<String> {
+    let mut command = env.command(path);
+    command
+        .arg("--version")
+        .stdin(Stdio::null())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::null());
+    let mut child = command.spawn().ok()?;
+    let Some(status) = child.wait_timeout(Duration::from_secs(30)).ok()? else {
+        let _ = child.kill().and_then(|()| child.wait());
+        return None;
+    };
+    let line = BufReader::new(child.stdout.take()?).lines().next()?.ok()?;
+    status.success().then(|| line.trim().into())
 }
 
 impl Setup {

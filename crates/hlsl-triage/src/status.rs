@@ -75,7 +75,7 @@ impl Status {
     }
 
     /// Whether the test's commands all succeeded, expectedly or not.
-    pub fn commands_succeeded(&self) -> bool {
+    pub(crate) fn commands_succeeded(&self) -> bool {
         matches!(self, Self::Pass | Self::FlakyPass | Self::XPass)
     }
 }

@@ -15,10 +15,10 @@ const EXPORTED: &str = "HLSL_VK_EXPORTED";
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Source {
-    /// The caller named it.
-    Caller,
+    /// The caller named it, as with a flag.
+    Flag,
     /// The environment variable of this name.
-    Variable(&'static str),
+    Env(&'static str),
     /// The `.env` file at this path.
     File(Utf8PathBuf),
     /// Nobody chose, so it is lavapipe.
@@ -65,7 +65,7 @@ impl Selection {
                 Some(Ok((file, Some(same)))) if same == name => file.directory(),
                 _ => cwd,
             };
-            return Self::look_up(name, Source::Variable(CHOICE), base, env);
+            return Self::look_up(name, Source::Env(CHOICE), base, env);
         }
         if let Some((file, Some(name))) = Option::<Result<_>>::transpose(recorded)? {
             let source = Source::File(file.path().into());
@@ -84,7 +84,7 @@ impl Selection {
     /// The choice of `system`, a short name, or a manifest's path, which may be
     /// relative to `cwd`.
     pub fn named(name: &str, cwd: &Utf8Path, env: &Environment) -> Result<Self> {
-        Self::look_up(name, Source::Caller, cwd, env)
+        Self::look_up(name, Source::Flag, cwd, env)
     }
 
     /// Whether a choice is a manifest's path, and not a name.
@@ -151,7 +151,7 @@ impl Selection {
                 let set = pins.map(|pin| (pin, Some(driver.manifest().as_str())));
                 [&set[..], &FILTERS.map(|filter| (filter, None))].concat()
             }
-            (Target::UsersList(list, _), Source::Variable(name)) => vec![(name, Some(list))],
+            (Target::UsersList(list, _), Source::Env(name)) => vec![(name, Some(list))],
             // Unset, because an empty list means no driver at all.
             _ => pins.map(|pin| (pin, None)).into(),
         }
@@ -160,7 +160,7 @@ impl Selection {
     fn users_list(variable: &'static str, list: &str, env: &Environment) -> Self {
         Self {
             target: Target::UsersList(list.into(), Drivers::listed_in(env, variable)),
-            source: Source::Variable(variable),
+            source: Source::Env(variable),
         }
     }
 

@@ -217,7 +217,7 @@ fn each_source_of_a_choice_beats_the_one_before() {
         .set("VK_ICD_FILENAMES", machine.install("old_icd.json"));
     assert_eq!(
         machine.chosen(),
-        ("old".into(), Source::Variable("VK_ICD_FILENAMES"))
+        ("old".into(), Source::Env("VK_ICD_FILENAMES"))
     );
 
     machine.install("intel_icd.json");
@@ -228,7 +228,7 @@ fn each_source_of_a_choice_beats_the_one_before() {
     machine.env.set("HLSL_VK_DRIVER", "system");
     assert_eq!(
         machine.chosen(),
-        ("system".into(), Source::Variable("HLSL_VK_DRIVER"))
+        ("system".into(), Source::Env("HLSL_VK_DRIVER"))
     );
 
     machine
@@ -236,7 +236,7 @@ fn each_source_of_a_choice_beats_the_one_before() {
         .set("VK_DRIVER_FILES", machine.install("mine_icd.json"));
     assert_eq!(
         machine.chosen(),
-        ("mine".into(), Source::Variable("VK_DRIVER_FILES"))
+        ("mine".into(), Source::Env("VK_DRIVER_FILES"))
     );
     assert_eq!(
         Selection::overriding_variables(&machine.env),
@@ -246,7 +246,7 @@ fn each_source_of_a_choice_beats_the_one_before() {
     let requested = machine.resolve(Some("lvp")).unwrap();
     assert_eq!(
         (requested.name(), requested.source()),
-        ("lavapipe", &Source::Caller)
+        ("lavapipe", &Source::Flag)
     );
 }
 

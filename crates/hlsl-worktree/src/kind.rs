@@ -45,7 +45,7 @@ impl Kind {
     }
 
     /// Where it is cloned from unless the workspace says otherwise.
-    pub fn upstream_url(self) -> &'static str {
+    pub(crate) fn upstream_url(self) -> &'static str {
         match self {
             Self::Llvm => "https://github.com/llvm/llvm-project.git",
             Self::Dxc => "https://github.com/microsoft/DirectXShaderCompiler.git",

@@ -145,14 +145,15 @@ fn finish(ctx: &Context, runner: &Runner, target: &Worktree) -> Outcome {
         None => Pins::load(ctx.workspace()?, target)?,
         Some(_) => Pins::default(),
     };
+    let workspace = ctx.workspace()?;
     let shown: BTreeMap<_, _> = pins
         .iter()
-        .map(|(key, pin)| (key, pin.to_string()))
+        .map(|(key, pin)| (key, pin.absolute(workspace)))
         .collect();
     ctx.out.finish(runner, json!({ "pins": shown }), || {
         let rows: Vec<_> = shown
             .iter()
-            .map(|(key, pin)| vec![format!("  {key}"), pin.clone()])
+            .map(|(key, pin)| vec![format!("  {key}"), ctx.out.shorten(pin)])
             .collect();
         match rows.is_empty() {
             true => format!("{} has no pins", target.name()),

@@ -85,7 +85,7 @@ impl<'a> Entry<'a> {
             distribution: prefix.filter(|prefix| hlsl_build::is_installed(prefix)),
             pins: pins
                 .iter()
-                .map(|(key, pin)| (key, pin.to_string()))
+                .map(|(key, pin)| (key, pin.absolute(workspace)))
                 .collect(),
             problems,
             size: None,
@@ -131,11 +131,12 @@ impl<'a> Entry<'a> {
             vec![dir, String::new(), String::new(), size]
         }));
         rows.extend((!beside_root).then(|| vec![format!("      {DIM}at {}{DIM:#}", self.path)]));
-        rows.extend(
-            self.pins
-                .iter()
-                .map(|(key, pin)| vec![format!("      {DIM}pin{DIM:#} {key} = {pin}")]),
-        );
+        rows.extend(self.pins.iter().map(|(key, pin)| {
+            let pin = Utf8Path::new(pin)
+                .strip_prefix(workspace.root())
+                .unwrap_or(pin.as_ref());
+            vec![format!("      {DIM}pin{DIM:#} {key} = {pin}")]
+        }));
         rows.extend(
             self.problems
                 .iter()

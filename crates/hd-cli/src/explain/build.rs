@@ -25,6 +25,8 @@ impl From<Error> for Failure {
             Error::UnusablePath { .. } => {
                 Self::refused("path", error).hint("move it; for a worktree use `git worktree move`")
             }
+            Error::Overridden { .. } => Self::failed("template", error)
+                .hint("look for a FORCE in a -C script, or for CMake's reason above"),
             Error::BadProfileName { .. } => Self::refused("profile", error),
             Error::HoldsSources { .. }
             | Error::NotABuildTree { .. }

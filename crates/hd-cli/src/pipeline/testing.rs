@@ -1,6 +1,6 @@
 //! Gets a tree ready for lit, runs it, and judges what came of it.
 
-use hlsl_build::lit::{OFFLOAD_TOOLS_TARGET, Options, Suite};
+use hlsl_build::lit::{Ending, OFFLOAD_TOOLS_TARGET, Options, Suite};
 use hlsl_build::{Error, Step, Tree};
 use hlsl_fs::Environment;
 use hlsl_triage::Report;
@@ -26,7 +26,7 @@ pub struct Ran {
     /// lit's exit code; `None` after a signal.
     pub code: Option<i32>,
     pub output: String,
-    pub interrupted: bool,
+    pub ending: Ending,
 }
 
 impl Session<'_> {
@@ -117,13 +117,16 @@ impl Session<'_> {
         if let (Some(copy), true) = (ready.options.report_copy(), report_file.exists()) {
             fs_err::copy(&report_file, copy)?;
         }
-        // lit exits with 0 or 1 after a Ctrl-C of its own, and says so.
-        let interrupted = interrupted || output.contains("interrupted by user");
+        let ending = if interrupted {
+            Ending::Interrupted
+        } else {
+            Ending::of(&output)
+        };
         Ok(Some(Ran {
             report,
             code,
             output,
-            interrupted,
+            ending,
         }))
     }
 }
@@ -131,31 +134,26 @@ impl Session<'_> {
 impl Ran {
     /// Whether lit ran what was asked for, whatever the tests then said.
     pub fn check_complete(&self, ready: &Ready) -> Outcome {
-        if self.interrupted {
-            return Err(Failure::failed(
-                "interrupted",
-                "lit was stopped before it had run every test",
-            ));
-        }
-        let empty_input = self.output.lines().find_map(|line| {
-            line.split_once("warning: input '")?
-                .1
-                .strip_suffix("' contained no tests")
-        });
-        if let Some(input) = empty_input {
-            return Err(Failure::refused(
-                "selector",
-                format!("{input} is not a test, and holds none"),
-            ));
-        }
-        if self
-            .output
-            .contains("error: filter did not match any tests")
-        {
-            return Err(Failure::refused(
-                "selector",
-                "no test matches the selectors and lit's filters",
-            ));
+        match &self.ending {
+            Ending::Interrupted => {
+                return Err(Failure::failed(
+                    "interrupted",
+                    "lit was stopped before it had run every test",
+                ));
+            }
+            Ending::EmptyInput(input) => {
+                return Err(Failure::refused(
+                    "selector",
+                    format!("{input} is not a test, and holds none"),
+                ));
+            }
+            Ending::NothingMatched => {
+                return Err(Failure::refused(
+                    "selector",
+                    "no test matches the selectors and lit's filters",
+                ));
+            }
+            _ => {}
         }
         let clean_exit = self.code == Some(0)
             || (self.code == Some(1) && self.report.failures().next().is_some());

@@ -78,6 +78,12 @@ fn no_deadlock_no_lost_pin_and_no_two_writers_in_one_tree() {
             )
         };
         let mut commands = Vec::from(pins.map(link));
+        for number in 0..2 {
+            let (old, new) = (format!("old-{number}"), format!("new-{number}"));
+            hd!(sample, sample.root(), "new", old).ok();
+            commands.push(hd!(sample, sample.root(), "rm", old));
+            commands.push(hd!(sample, sample.root(), "new", new));
+        }
         while commands.len() < 32 {
             let (repo, worktree) = random.choice(&worktrees).unwrap();
             let arguments = if random.bool() {

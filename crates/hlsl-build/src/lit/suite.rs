@@ -61,7 +61,7 @@ impl Suite {
     }
 
     /// Whether `check-hlsl` runs it.
-    pub fn is_in_umbrella(&self) -> bool {
+    pub(crate) fn is_in_umbrella(&self) -> bool {
         self.gpu_name().is_none()
     }
 

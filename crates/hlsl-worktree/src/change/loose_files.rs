@@ -37,7 +37,7 @@ impl LooseFiles {
             match code {
                 // A directory that ignores itself is listed file by file.
                 "?? " | "!! " if is_product(&path) || parents.any(is_made) => {}
-                "!! " if ["build/", "build-dist/"].contains(&name) => {}
+                "!! " if ["build/", "build-dist/"].contains(&name) && is_barely_begun(&path) => {}
                 "?? " => self.untracked.push(path),
                 "!! " => self.ignored.push(path),
                 _ => self.edits.push(path),
@@ -94,13 +94,27 @@ fn is_product(path: &Utf8Path) -> bool {
     is_made(path) || (!path.join(".git").exists() && holds_only_products())
 }
 
+/// Whether `dir` is as a configure that was killed at its very start leaves it.
+fn is_barely_begun(dir: &Utf8Path) -> bool {
+    let is_ours = |path: &Utf8Path| {
+        path.ends_with(".gitignore") || path.ends_with("hd-cache") || is_product(path)
+    };
+    let entries = dir.read_dir_utf8();
+    entries.is_ok_and(|mut all| all.all(|entry| entry.is_ok_and(|it| is_ours(it.path()))))
+}
+
 /// Whether a tool made `path`, and so whatever is in it.
 fn is_made(path: &Utf8Path) -> bool {
     let (name, has) = (path.file_name().unwrap_or_default(), |name| {
         path.join(name).exists()
     });
     // A project that was configured in its source directory is still sources.
-    let is_build_tree = || (has("CMakeCache.txt") || has("CMakeFiles")) && !has("CMakeLists.txt");
+    let is_build_tree = || {
+        ["CMakeCache.txt", "CMakeFiles", "hd-tree.json"]
+            .into_iter()
+            .any(has)
+            && !has("CMakeLists.txt")
+    };
     REGENERATED.contains(&name)
         || name.starts_with(".hd-tmp-")
         || name.starts_with(".hd-trash-")

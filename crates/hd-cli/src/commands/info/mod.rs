@@ -52,12 +52,25 @@ struct Build {
     build_type: Option<String>,
     dist_prefix: Option<Utf8PathBuf>,
     /// Where the four values above came from.
+    #[serde(serialize_with = "in_snake_case")]
     sources: BTreeMap<Key, Source>,
-    cmake_args: Vec<String>,
+    extra_cmake_args: Vec<String>,
     /// Whether the tree is configured with all this, and if not, why not.
     tree_agrees: bool,
     stale_because: Option<String>,
     notes: Vec<String>,
+}
+
+/// As the keys that they describe are spelt.
+fn in_snake_case<S: serde::Serializer>(
+    sources: &BTreeMap<Key, Source>,
+    serializer: S,
+) -> Result<S::Ok, S::Error> {
+    serializer.collect_map(
+        sources
+            .iter()
+            .map(|(key, source)| (key.name().replace('-', "_"), source)),
+    )
 }
 
 pub fn run(ctx: &Context, args: &Args) -> Outcome {
@@ -82,6 +95,22 @@ pub fn run(ctx: &Context, args: &Args) -> Outcome {
             Err(failure) if ["setting", "profile"].contains(&failure.kind) => return Err(failure),
             Err(failure) => info.add_unresolved(ctx, &resolver, &target, failure)?,
         }
+    }
+    if target.kind() == Kind::Dxc
+        && let Ok(tested) = Project::to_test(ctx, &resolver, &target, None)
+    {
+        let llvm = tested
+            .llvm
+            .as_ref()
+            .map_or(tested.main.worktree.path(), Llvm::prefix);
+        let golden = tested
+            .golden
+            .as_ref()
+            .map_or("no golden images", Worktree::name);
+        info.build.notes.push(format!(
+            "`hd test` runs in {}, with the LLVM of {llvm} and {golden}",
+            tested.main.tree.dir()
+        ));
     }
     for problem in info.worktree.problems.clone() {
         info.add_problem(problem);
@@ -171,7 +200,7 @@ impl Info<'_> {
             .and_then(|wanted| Ok((main.tree.staleness(&wanted)?, main.tree.remembered()?)))
         {
             Ok((staleness, remembered)) => {
-                build.cmake_args = remembered;
+                build.extra_cmake_args = remembered;
                 build.tree_agrees = staleness.is_none();
                 build.stale_because = staleness
                     .filter(|why| *why != Staleness::Unconfigured)

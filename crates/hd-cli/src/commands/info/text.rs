@@ -69,8 +69,11 @@ impl Info<'_> {
                 Some(row(key, value?, build.sources.get(&key).copied()))
             }),
         );
-        if !build.cmake_args.is_empty() {
-            rows.push(vec!["  cmake args".into(), shell_line(&build.cmake_args)]);
+        if !build.extra_cmake_args.is_empty() {
+            rows.push(vec![
+                "  cmake args".into(),
+                shell_line(&build.extra_cmake_args),
+            ]);
         }
         let mut text = columns(&rows) + "\n";
         text += &match (

@@ -1,12 +1,12 @@
 //! `hd import`.
 
 use std::fmt::Write as _;
-use std::io::Read;
+
 use std::num::NonZeroUsize;
 
-use hlsl_build::import::{self, Checkouts, Command, Difference, Error, Imported};
+use hlsl_build::import::{self, Checkouts, Command, Difference, Imported};
 use hlsl_build::{Profile, TemplateName};
-use hlsl_fs::{Access, Lock, TEXT_LIMIT};
+use hlsl_fs::{Access, Lock};
 use hlsl_worktree::{Kind, Worktree};
 use serde_json::json;
 
@@ -121,15 +121,10 @@ fn read(ctx: &Context, file: &str) -> Result<String, Failure> {
         let text = hlsl_fs::read_text(&ctx.cwd.join(file))?;
         return text.ok_or_else(|| Failure::refused("file", format!("there is no file {file}")));
     }
-    let mut bytes = Vec::new();
-    std::io::stdin()
-        .take(TEXT_LIMIT + 1)
-        .read_to_end(&mut bytes)?;
-    if bytes.len() as u64 > TEXT_LIMIT {
-        return Err(Error::TooLarge { limit: TEXT_LIMIT }.into());
-    }
-    String::from_utf8(bytes)
-        .map_err(|_| Failure::refused("file", "standard input is not UTF-8 text"))
+    Ok(hlsl_fs::read_text_from(
+        std::io::stdin(),
+        "standard input".into(),
+    )?)
 }
 
 fn pick(mut commands: Vec<Command>, wanted: Option<NonZeroUsize>) -> Result<Command, Failure> {

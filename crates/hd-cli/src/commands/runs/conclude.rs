@@ -119,10 +119,14 @@ impl<'a> Judge<'a> {
 
     fn verdict(&self, report: &Report, state: RunState, earlier: Option<&Earlier>) -> Outcome {
         let Some(Earlier { diff, .. }) = earlier.filter(|_| self.baseline.is_some()) else {
-            return report
-                .failures()
-                .next()
-                .map_or(Ok(()), |_| Err(Failure::reported("tests")));
+            return match report.failures().next() {
+                Some(_) => Err(Failure::reported("tests")),
+                None if state == RunState::Complete => Ok(()),
+                None => Err(Failure::failed(
+                    "interrupted",
+                    "lit stopped at a limit before it had run every test",
+                )),
+            };
         };
         match diff.verdict() {
             Verdict::Clean if state == RunState::Complete => Ok(()),

@@ -6,6 +6,7 @@ use std::env::consts::EXE_SUFFIX;
 use std::thread::{self, ScopedJoinHandle};
 
 use camino::Utf8PathBuf;
+use hlsl_build::lit::Ending;
 use hlsl_fs::Environment;
 use hlsl_triage::{Checkout, Compiler, History, Recording, Report, Run, RunState, Setup, Store};
 use hlsl_worktree::{Kind, Worktree};
@@ -111,10 +112,7 @@ fn begin(runs: &Store, target: &Worktree, setup: Setup) -> Result<(Recording, Hi
 fn judge(ran: Ran, ready: &Ready) -> (Report, RunState, Outcome) {
     let completeness = ran.check_complete(ready);
     let state = match &completeness {
-        // The words of lit at Ctrl-C, --max-failures and --max-time.
-        _ if ran.interrupted || ran.output.contains(", skipping remaining tests") => {
-            RunState::Interrupted
-        }
+        _ if matches!(ran.ending, Ending::Interrupted | Ending::AtLimit) => RunState::Interrupted,
         Err(failure) if failure.kind != "nothing-executed" => RunState::Error,
         _ => RunState::Complete,
     };

@@ -22,8 +22,8 @@ impl<'a> From<&'a Selection> for Chosen<'a> {
             name: selection.name(),
             manifest: selection.driver().map(Driver::manifest),
             source: match selection.source() {
-                Source::Caller => "flag",
-                Source::Variable(name) => name,
+                Source::Flag => "flag",
+                Source::Env(name) => name,
                 Source::File(_) => ".env",
                 Source::DefaultMissing => "fallback",
                 _ => "default",

@@ -12,7 +12,7 @@ pub const NO_LAVAPIPE: &str =
 impl From<Error> for Failure {
     fn from(error: Error) -> Self {
         let refusal = |chosen_by: &Source| match chosen_by {
-            Source::Caller => Self::refused("driver", &error),
+            Source::Flag => Self::refused("driver", &error),
             other => Self::refused("driver", format!("{}: {error}", origin(other))),
         };
         let (failure, chosen_by) = match &error {
@@ -37,9 +37,7 @@ impl From<Error> for Failure {
             }
         };
         match chosen_by {
-            Source::Variable(name) => {
-                failure.suggest("forget that choice", format!("unset {name}"))
-            }
+            Source::Env(name) => failure.suggest("forget that choice", format!("unset {name}")),
             Source::File(_) => failure.suggest("choose another", "hd vk-use NAME"),
             _ => failure.suggest("list the drivers", "hd vk-list"),
         }
@@ -49,8 +47,8 @@ impl From<Error> for Failure {
 /// Where a choice came from.
 pub fn origin(source: &Source) -> String {
     match source {
-        Source::Caller => "--vk-driver".into(),
-        Source::Variable(name) => (*name).into(),
+        Source::Flag => "--vk-driver".into(),
+        Source::Env(name) => (*name).into(),
         Source::File(path) => path.to_string(),
         Source::DefaultMissing => "the fallback, as lavapipe is not installed".into(),
         _ => "the default".into(),
@@ -155,7 +153,7 @@ fn choose_lavapipe(ctx: &Context, selection: &Selection, failure: Failure) -> Fa
         command = format!("unset {}; {command}", overriding.join(" "));
     }
     let text = match selection.source() {
-        Source::Caller => "leave out --vk-driver, and load lavapipe alone",
+        Source::Flag => "leave out --vk-driver, and load lavapipe alone",
         _ => "load lavapipe alone",
     };
     failure.suggest(text, command)

@@ -5,6 +5,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
+use hlsl_build::lit::Ending;
 use hlsl_fs::Environment;
 use hlsl_triage::Status;
 use hlsl_vk::{Device, Probe, ProbeStatus, Selection, Source};
@@ -111,7 +112,11 @@ impl TestDriver {
     /// Fails if lit died of a Vulkan fault. After failed tests, says what the
     /// driver may have had to do with them.
     pub fn after_lit(&mut self, ctx: &Context, ready: &Ready, ran: &Ran) -> Outcome {
-        let Some(selection) = self.selection.as_ref().filter(|_| !ran.interrupted) else {
+        let Some(selection) = self
+            .selection
+            .as_ref()
+            .filter(|_| ran.ending != Ending::Interrupted)
+        else {
             return Ok(());
         };
         let tests = ran.report.tests();

@@ -38,15 +38,21 @@ pub fn run(ctx: &Context, args: &Args) -> Outcome {
         return change.show(&plan, &own);
     }
     let turn = change.take_turn()?;
-    let plan = plan(ctx, turn.workspace(), args)?;
-    let doomed = plan.affected().to_vec();
+    let mut removal = plan(ctx, turn.workspace(), args)?;
+    let doomed = removal.affected().to_vec();
+    let mut may_have_waited = false;
     for worktree in &doomed {
-        wait_for_orphans(&session, worktree)?;
+        may_have_waited |= wait_for_orphans(&session, worktree)?;
     }
-    for (worktree, dir) in removable_outside(&session, &plan)? {
+    for (worktree, dir) in removable_outside(&session, &removal)? {
         clean::remove(&session, worktree, &dir)?;
+        may_have_waited = true;
     }
-    let workspace = turn.run(plan)?;
+    // The user may have gone on editing meanwhile.
+    if may_have_waited {
+        removal = plan(ctx, turn.workspace(), args)?;
+    }
+    let workspace = turn.run(removal)?;
     for worktree in &doomed {
         Pins::delete(&workspace, worktree)?;
         if ctx.cwd.starts_with(worktree.path()) {
@@ -124,13 +130,15 @@ fn removable_outside<'a>(
     Ok(trees)
 }
 
-/// A killed build frees its lock, while its Ninja goes on.
-fn wait_for_orphans(session: &Session, worktree: &Worktree) -> Outcome {
+/// A killed build frees its lock, while its Ninja goes on. Says whether there was one.
+fn wait_for_orphans(session: &Session, worktree: &Worktree) -> Result<bool, Failure> {
+    let mut found = false;
     for dir in build_dirs(session.ctx, worktree) {
         let tree = session.ctx.tree(worktree, &dir)?;
         if !Lock::holders(tree.lock_file()).is_empty() {
             drop(session.runner.lock(&tree)?);
+            found = true;
         }
     }
-    Ok(())
+    Ok(found)
 }
