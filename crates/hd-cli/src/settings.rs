@@ -252,13 +252,33 @@ fn explain(error: &figment::Error) -> Failure {
         .map_or("the settings", |found| &found.name);
     let key = error.path.join(".");
     let unknown = |typed: &str, known: &[&str]| {
+        let place = if key == typed {
+            String::new()
+        } else {
+            format!(" at `{key}`")
+        };
         let message = format!(
-            "{origin}: unknown `{typed}` at `{key}`; expected one of {}",
+            "{origin}: unknown `{typed}`{place}; expected one of {}",
             known.join(", ")
         );
         Failure::refused("setting", message).near(&hlsl_fs::near_misses(typed, known))
     };
     match &error.kind {
+        _ if key == "vk-driver" => {
+            Failure::refused("setting", format!("{origin}: `vk-driver` is no setting"))
+                .suggest("record the driver in .env", "hd vk-use NAME")
+        }
+        _ if key == "jobs" => Failure::refused(
+            "setting",
+            format!(
+                "{origin}: `jobs` must be a whole number from 1 up, not {}",
+                match &error.kind {
+                    Problem::InvalidType(found, _) | Problem::InvalidValue(found, _) =>
+                        found.to_string(),
+                    other => other.to_string(),
+                }
+            ),
+        ),
         Problem::UnknownField(typed, known) | Problem::UnknownVariant(typed, known) => {
             unknown(typed, known)
         }

@@ -45,6 +45,10 @@ impl Contents {
             None if stamp.is_some() || cache.is_some() || holds_only_leftovers(dir) => None,
             None => return Err(Error::NotABuildTree { dir: dir.into() }),
         };
+        // A cache that was copied here, as for a bug report, makes no tree.
+        if moved_from.is_some() && !has("CMakeFiles") {
+            return Err(Error::NotABuildTree { dir: dir.into() });
+        }
         Ok(Self {
             stamp,
             cache,
@@ -84,7 +88,14 @@ fn holds_only_leftovers(dir: &Utf8Path) -> bool {
 }
 
 pub(crate) fn refuse_tracked(tree: &Tree, tracked: Tracked<'_>) -> Result<()> {
-    if tree.dir().exists() && tracked(tree.dir())? {
+    let mut entries = std::fs::read_dir(tree.dir())
+        .into_iter()
+        .flatten()
+        .flatten();
+    // Deeper clones are CMake's own downloads. A link is removed, not followed.
+    let holds_clone =
+        entries.any(|entry| !entry.path().is_symlink() && entry.path().join(".git").exists());
+    if holds_clone || (tree.dir().exists() && tracked(tree.dir())?) {
         return Err(Error::HoldsSources {
             dir: tree.dir().into(),
         });

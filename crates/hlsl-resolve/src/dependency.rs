@@ -88,12 +88,14 @@ impl Resolver<'_> {
     }
 
     fn on_same_branch(&self, target: &Worktree, kind: Kind) -> Result<Option<&Worktree>> {
-        let Some(branch) = target.branch() else {
+        let Some(branch) = target.working_branch() else {
             return Ok(None);
         };
         let all = self.workspace.worktrees().iter();
         let matches: Vec<_> = all
-            .filter(|other| other.kind() == kind && other.branch() == Some(branch))
+            .filter(|other| {
+                other.kind() == kind && other.working_branch().as_ref() == Some(&branch)
+            })
             .collect();
         if matches.len() < 2 {
             return Ok(matches.first().copied());
@@ -106,7 +108,7 @@ impl Resolver<'_> {
             (Some(namesake), None) => Ok(Some(namesake)),
             _ => Err(Error::SeveralOnBranch {
                 kind,
-                branch: branch.into(),
+                branch,
                 matches: matches.iter().map(|other| other.path().into()).collect(),
             }),
         }

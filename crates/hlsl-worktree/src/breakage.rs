@@ -27,7 +27,7 @@ impl fmt::Display for Breakage {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.write_str(match self {
             Self::Relocated => "moved or copied without its git links; `hd repair` mends them",
-            Self::Deleted => "its directory is gone; `hd repair` makes git forget it",
+            Self::Deleted => "its directory is gone; move it back into the workspace, or `hd repair` makes git forget it",
             Self::Orphaned { .. } => {
                 "git has no record of it; to repair, move its files to a new worktree"
             }

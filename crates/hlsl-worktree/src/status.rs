@@ -52,6 +52,29 @@ impl Worktree {
         Ok(paths.map(Into::into).collect())
     }
 
+    /// Its [branch](Self::branch), or the one that an unfinished rebase or
+    /// `git bisect` has detached it from and will return it to.
+    pub fn working_branch(&self) -> Option<String> {
+        let noted_in = |file| {
+            let text = fs_err::read_to_string(self.git_dir.join(file)).ok()?;
+            match file {
+                "BISECT_START" => Some(text.trim_end().into()),
+                _ => text
+                    .trim_end()
+                    .strip_prefix("refs/heads/")
+                    .map(String::from),
+            }
+        };
+        let files = [
+            "rebase-merge/head-name",
+            "rebase-apply/head-name",
+            "BISECT_START",
+        ];
+        self.branch
+            .clone()
+            .or_else(|| files.into_iter().find_map(noted_in))
+    }
+
     /// The git operation that has stopped half-way here, if any.
     pub(crate) fn operation_in_progress(&self) -> Option<&'static str> {
         operation_in(&self.git_dir)

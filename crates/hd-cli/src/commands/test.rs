@@ -91,7 +91,8 @@ fn run(
         project.pin(resolver.pin_flags(&project.target)?);
     }
     let options = Options::new(&args.lit_args, &ctx.env, &ctx.cwd)?;
-    let judge = Judge::new(ctx, &args.judge)?;
+    let is_umbrella = matches!(&tests, Tests::Offload { suites, selection } if suites.is_empty() && selection.is_everything());
+    let judge = Judge::new(ctx, &args.judge, is_umbrella)?;
     let mut driver = TestDriver::start(ctx, args.run.vk_driver.as_deref(), &tests, args.run.dry)?;
     let session = Session::new(ctx, &args.run)?;
     let ready = session.get_ready(&project, tests, options, build)?;

@@ -59,6 +59,13 @@ impl From<Error> for Failure {
             }
             Error::Failed { .. } | Error::NothingInstalled { .. } => Self::failed("build", error),
             Error::Interrupted => Self::failed("interrupted", error),
+            Error::NoSuchTest { ref selector, .. }
+                if selector.contains('/') && std::path::Path::new(selector).exists() =>
+            {
+                Self::refused("selector", error).hint(
+                    "that path holds none of this suite's tests; for another checkout's, add --in",
+                )
+            }
             Error::NoSuchTest { ref near, .. } => Self::refused("selector", &error).near(near),
             Error::BadPattern { .. } | Error::NotInLitSuite { .. } => {
                 Self::refused("selector", error)

@@ -1,7 +1,7 @@
 //! Reads which tests a command line means.
 
 use camino::Utf8PathBuf;
-use hlsl_build::lit::Selection;
+use hlsl_build::lit::{Selection, Suite};
 use hlsl_resolve::Resolver;
 use hlsl_worktree::{Kind, Worktree};
 
@@ -29,7 +29,21 @@ impl Tests {
         match first.strip_prefix("check-hlsl-").unwrap_or(first) {
             "all" | "check-hlsl" => Self::of_suites(ctx, project, Vec::new(), rest),
             suite if selection(ctx, project, words)?.may_begin_with_suite() => {
-                Self::of_suites(ctx, project, vec![suite.into()], rest)
+                // As a pattern, `vk` would match every test of `clang-vk`.
+                let is_suite = |word: &String| Suite::usual_names().contains(&word.as_str());
+                let (mut suites, selectors): (Vec<_>, Vec<_>) =
+                    rest.iter().cloned().partition(is_suite);
+                suites.insert(0, suite.into());
+                let selection = selection(ctx, project, &selectors)?;
+                if let Some(other) = selection
+                    .named_suites()
+                    .find(|named| !suites.iter().any(|suite| suite == named))
+                {
+                    let message =
+                        format!("a selector names the suite {other}, and the command {suite}");
+                    return Err(Failure::refused("selector", message).hint("leave one of them out"));
+                }
+                Ok(Self::Offload { suites, selection })
             }
             _ => Self::of_suites(ctx, project, Vec::new(), words),
         }

@@ -106,6 +106,21 @@ impl<'a> Session<'a> {
         {
             check_outside(prefix)?;
         }
+        let dxc_dir = project
+            .dxc
+            .iter()
+            .filter(|it| it.job.is_none())
+            .map(|it| it.bin_dir.as_path());
+        let prefix = project
+            .llvm
+            .iter()
+            .filter(|it| matches!(it, Llvm::Outside { .. }))
+            .map(Llvm::prefix);
+        for dir in dxc_dir.chain(prefix).filter(|_| dxc == Need::UpToDate) {
+            if let Some(maker) = self.ctx.workspace()?.containing(dir) {
+                self.ctx.out.note(format!("{dir} is used as it is, whatever has changed in {}; name that worktree to keep it up to date", maker.name()));
+            }
+        }
         let mut guards = Vec::new();
         if let Some(job) = project.dxc.as_ref().and_then(|dxc| dxc.job.as_ref()) {
             guards.extend(self.provide_dxc(job, &project.target, dxc)?);

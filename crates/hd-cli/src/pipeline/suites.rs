@@ -126,7 +126,7 @@ fn absent(project: &Project, name: &str, present: &[Suite]) -> Failure {
         "suite",
         format!("there is no suite `{name}` in {dir}; the choices are {has}"),
     );
-    let why = if name == "check-hlsl" {
+    let why = if name == "check-hlsl" || names.is_empty() {
         "the tree's CMake options leave out the offload suites that could run"
     } else if !Suite::usual_names().contains(&name) {
         let near = hlsl_fs::near_misses(name, names);

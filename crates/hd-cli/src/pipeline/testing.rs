@@ -3,7 +3,7 @@
 use hlsl_build::lit::{Ending, OFFLOAD_TOOLS_TARGET, Options, Suite};
 use hlsl_build::{Error, Step, Tree};
 use hlsl_fs::Environment;
-use hlsl_triage::Report;
+use hlsl_triage::{Report, Status};
 
 use crate::pipeline::session::Prepared;
 use crate::pipeline::{Need, Project, Session, Tests, suites};
@@ -40,6 +40,13 @@ impl Session<'_> {
         build: bool,
     ) -> Result<Ready, Failure> {
         let (main, tree) = (&project.main, &project.main.tree);
+        for variable in ["LIT_FILTER", "LIT_FILTER_OUT"] {
+            if let Some(pattern) = self.env.get(variable) {
+                self.ctx
+                    .out
+                    .warn(format!("{variable}={pattern} makes lit leave tests out"));
+            }
+        }
         let need = if build { Need::UpToDate } else { Need::Present };
         let (prepared, suites, step) = match &tests {
             Tests::Paths(paths) => {
@@ -172,6 +179,7 @@ impl Ran {
                 .report
                 .tests()
                 .iter()
+                .filter(|test| *test.status() != Status::Excluded)
                 .map(|test| test.full_name().to_string())
                 .collect();
             selection.check_ran(&names)?;

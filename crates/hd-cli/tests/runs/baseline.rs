@@ -86,3 +86,17 @@ fn a_baseline_excuses_its_own_failures_and_nothing_else() {
     );
     judged().arg("Basic").exits(1).says("Regressed (1)");
 }
+
+#[test]
+fn a_suite_that_drops_out_of_the_umbrella_is_no_clean_verdict() {
+    let sample = Sample::new();
+    let [_, dxc, offload, _] = Repo::ALL.map(|repo| sample.checkout(repo));
+    hd!(sample, dxc, "build").ok();
+    hd!(sample, offload, "test", "--save", "base").ok();
+    hd!(sample, dxc, "clean").ok();
+    let judged = || hd!(sample, offload, "test", "--baseline", "base");
+    judged()
+        .exits(1)
+        .says("the baseline has vk, which did not run");
+    judged().arg("clang-vk").ok().says("7 not run");
+}

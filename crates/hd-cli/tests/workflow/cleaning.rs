@@ -110,3 +110,38 @@ fn a_running_build_is_waited_for() {
     clean.wait().ok();
     assert!(!dxc.join("build").exists());
 }
+
+#[test]
+fn what_only_looks_like_a_build_tree_is_spared() {
+    let sample = Sample::new();
+    let dxc = sample.add_worktree(Repo::Dxc, "fix");
+    hd!(sample, dxc, "build").ok();
+    write(
+        dxc.join("in-source/CMakeLists.txt"),
+        "cmake_minimum_required(VERSION 3.20)\nproject(x NONE)",
+    );
+    sample
+        .run("cmake", dxc.join("in-source"))
+        .args(["-GNinja", "."])
+        .ok();
+    write(
+        dxc.join("report/CMakeCache.txt"),
+        hd_testkit::read(dxc.join("build/CMakeCache.txt")),
+    );
+    sample.git(dxc.join("build"), ["init", "clone"]);
+    let before = Snapshot::of(&dxc);
+    for directory in ["in-source", "report", "build"] {
+        for command in DELETERS {
+            let delete = hd!(sample, dxc)
+                .args(command)
+                .args(["--build-dir", directory]);
+            assert_refused(&sample, delete, &[directory]);
+        }
+    }
+    hd!(sample, dxc, "clean", "--all", "--yes").ok();
+    hd!(sample, sample.root(), "rm", "fix")
+        .exits(2)
+        .says("untracked in-source, report")
+        .says("product: build");
+    before.assert_unchanged();
+}

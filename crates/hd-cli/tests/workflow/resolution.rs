@@ -125,3 +125,55 @@ fn a_dxc_worktree_tests_itself_in_its_offload_worktree_for_that_run_only() {
     let info = hd!(sample, offload, "info").json();
     assert_ne!(info["dependencies"]["dxc"]["source"], "pin");
 }
+
+#[test]
+fn a_pair_holds_during_a_rebase_of_either() {
+    let sample = Sample::new();
+    let [llvm, offload] = [Repo::Llvm, Repo::Offload].map(|repo| sample.add_worktree(repo, "fix"));
+    for worktree in [&llvm, &offload] {
+        sample
+            .run("git", worktree)
+            .args(["rebase", "--exec=false", "HEAD~"])
+            .exits(1);
+        assert_resolves(hd!(sample, offload, "info"), "llvm", &llvm, "branch");
+    }
+}
+
+#[test]
+fn an_outside_prefix_on_an_llvm_does_not_replace_its_clang() {
+    let sample = Sample::new();
+    let [root, _, offload, _] = Repo::ALL.map(|repo| sample.checkout(repo));
+    hd!(sample, root, "dist").ok();
+    let llvm = sample.add_worktree(Repo::Llvm, "b");
+    hd!(
+        sample,
+        llvm,
+        "link",
+        "--dist-prefix",
+        root.join("build-dist/install")
+    )
+    .ok()
+    .says("no effect");
+    let test = || hd!(sample, offload).args(ONE_TEST);
+    for test in [test().args(["--llvm", "b"]), test()] {
+        assert_eq!(compiler_of(&sample, test).program, installed_clang(&llvm));
+    }
+}
+
+#[test]
+fn a_script_cannot_force_another_dependency() {
+    let sample = Sample::new();
+    let script = sample.dir().join("force.cmake");
+    hd_testkit::write(&script, "set(CMAKE_BUILD_TYPE Debug CACHE STRING x FORCE)");
+    let configure = hd!(
+        sample,
+        sample.checkout(Repo::Dxc),
+        "configure",
+        "--",
+        "-C",
+        script
+    );
+    configure
+        .exits(1)
+        .says("CMake set CMAKE_BUILD_TYPE to `Debug`");
+}

@@ -171,3 +171,27 @@ fn lit_args_reach_lit_with_or_without_a_selector() {
     .ok()
     .says("3 workers");
 }
+
+#[test]
+fn a_suite_or_test_that_was_named_is_never_passed_over() {
+    let sample = Sample::new();
+    let offload = sample.checkout(Repo::Offload);
+    hd!(sample, sample.checkout(Repo::Dxc), "build").ok();
+    let test = || hd!(sample, offload, "test", "clang-vk");
+    let both = test().args(["vk", "Basic/add.test"]).json();
+    assert_eq!(results(&both), [ADD, "vk Basic/add.test PASS"]);
+    assert_refused(
+        &sample,
+        test().arg("OffloadTest-vk :: Basic/add.test"),
+        &["the suite vk"],
+    );
+    let filtered = test()
+        .args(["Basic/add.test", "Basic/multiply.test"])
+        .env("LIT_FILTER_OUT", "multiply");
+    filtered.exits(2).says("LIT_FILTER_OUT");
+
+    let _held = sample.gate(hd_testkit::Point::Test);
+    write(offload.join("test/Basic/a.test"), "# RUN: true\n");
+    let limited = test().args(["Basic", "-j1", "--lit-args=--max-time=3 --order=lexical"]);
+    limited.exits(1).says("interrupted");
+}

@@ -69,13 +69,6 @@ pub enum NoteKind {
     UnknownSource,
 }
 
-impl NoteKind {
-    /// Whether the profile goes without the option.
-    pub fn is_left_out(self) -> bool {
-        self <= Self::Variable
-    }
-}
-
 impl fmt::Display for NoteKind {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {

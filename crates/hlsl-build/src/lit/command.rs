@@ -36,15 +36,13 @@ const NARROWING: [&str; 6] = [
     "--filter=",
 ];
 
-const NARROWING_VARIABLES: [&str; 3] = ["LIT_FILTER", "LIT_FILTER_OUT", "LIT_NUM_SHARDS"];
-
 /// The user's own arguments for lit.
 #[derive(Clone, Debug)]
 pub struct Options {
     words: Vec<String>,
     report_copy: Option<Utf8PathBuf>,
     cwd: Utf8PathBuf,
-    narrowed_by_variable: bool,
+    is_sharded: bool,
 }
 
 impl Options {
@@ -60,9 +58,7 @@ impl Options {
             words: Vec::new(),
             report_copy: None,
             cwd: cwd.into(),
-            narrowed_by_variable: NARROWING_VARIABLES
-                .iter()
-                .any(|name| env.get(name).is_some()),
+            is_sharded: env.get("LIT_NUM_SHARDS").is_some(),
         };
         let mut words = words.into_iter();
         while let Some(word) = words.next() {
@@ -105,9 +101,10 @@ impl Options {
         self.report_copy.as_deref()
     }
 
-    /// Whether they make lit run only part of what is selected.
+    /// Whether they make lit run only part of what is selected. An inherited
+    /// `LIT_FILTER` does not count, since it may have been forgotten.
     pub fn narrows(&self) -> bool {
-        self.narrowed_by_variable
+        self.is_sharded
             || self
                 .words
                 .iter()

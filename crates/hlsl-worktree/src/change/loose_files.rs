@@ -108,13 +108,17 @@ fn is_made(path: &Utf8Path) -> bool {
     let (name, has) = (path.file_name().unwrap_or_default(), |name| {
         path.join(name).exists()
     });
-    // A project that was configured in its source directory is still sources.
-    let is_build_tree = || {
-        ["CMakeCache.txt", "CMakeFiles", "hd-tree.json"]
-            .into_iter()
-            .any(has)
-            && !has("CMakeLists.txt")
+    // A lone cache is a copy, and a project configured in place is still sources.
+    let is_configured = || {
+        has("CMakeFiles")
+            || ((has("build.ninja") || has(".gitignore"))
+                && (has("CMakeCache.txt") || has("hd-tree.json")))
     };
+    let holds_clone = || {
+        let mut entries = path.read_dir_utf8().into_iter().flatten().flatten();
+        entries.any(|entry| !entry.path().is_symlink() && entry.path().join(".git").exists())
+    };
+    let is_build_tree = || is_configured() && !has("CMakeLists.txt") && !holds_clone();
     REGENERATED.contains(&name)
         || name.starts_with(".hd-tmp-")
         || name.starts_with(".hd-trash-")

@@ -1,5 +1,6 @@
 //! The work that removing a worktree would lose.
 
+use std::collections::BTreeSet;
 use std::fmt;
 
 use camino::{Utf8Path, Utf8PathBuf};
@@ -33,6 +34,9 @@ pub enum Work {
     Ignored(Vec<Utf8PathBuf>),
     /// This many commits that no branch or tag holds.
     Commits(usize),
+    /// This commit was made while detached and left behind, so that only the
+    /// worktree's own reflog holds it.
+    Abandoned(String),
     /// Commits or stashes that only this nested submodule has.
     SubmoduleCommits(Utf8PathBuf),
     /// A rebase, merge or cherry-pick that has stopped half-way.
@@ -52,6 +56,7 @@ impl fmt::Display for Loss {
             Work::Ignored(paths) => write!(f, "ignored, but no build product: {}", some_of(paths)),
             Work::Commits(1) => write!(f, "a detached commit on no branch"),
             Work::Commits(count) => write!(f, "{count} detached commits on no branch"),
+            Work::Abandoned(id) => write!(f, "the commit {id:.12}, left behind on no branch"),
             Work::SubmoduleCommits(path) => write!(f, "commits in the submodule {path}"),
             Work::Operation(name) => write!(f, "an unfinished {name}"),
             Work::Locked => write!(f, "locked with `git worktree lock`"),
@@ -82,6 +87,18 @@ impl Worktree {
         if self.breakage.is_none() {
             files.gather(&self.path, env)?;
             nested.append(&mut files.submodules);
+        } else if self.git_dir.join("index").exists() {
+            // It may only have been moved, and its index is here.
+            let staged = in_git_dir(
+                &self.git_dir,
+                &["diff", "--cached", "--name-only", "-z"],
+                env,
+            )?;
+            files.edits.extend(
+                staged
+                    .split_terminator('\0')
+                    .map(|name| self.path.join(name)),
+            );
         }
         let kinds = [Work::Edits, Work::Untracked, Work::Ignored];
         let lists = [files.edits, files.untracked, files.ignored];
@@ -93,8 +110,13 @@ impl Worktree {
         }
         work.extend(self.operation_in_progress().map(Work::Operation));
         work.extend(self.git_dir.join("locked").exists().then_some(Work::Locked));
-        let detached = self.commits_on_no_branch(env)?;
-        work.extend((detached > 0).then_some(Work::Commits(detached)));
+        let detached = self.on_no_branch(&["HEAD", "--glob=refs/worktree/*"], env)?;
+        work.extend((!detached.is_empty()).then_some(Work::Commits(detached.len())));
+        for commit in self.left_behind(env)? {
+            if !detached.contains(&commit) && !self.on_no_branch(&[&commit], env)?.is_empty() {
+                work.push(Work::Abandoned(commit));
+            }
+        }
         nested.sort();
         nested.dedup();
         for git_dir in nested {
@@ -110,12 +132,38 @@ impl Worktree {
         path.strip_prefix(&self.path).unwrap_or(path).into()
     }
 
-    fn commits_on_no_branch(&self, env: &Environment) -> Result<usize> {
-        let own = ["--ignore-missing", "HEAD", "--glob=refs/worktree/*"];
+    /// The commits that were made here, and that a checkout then left while detached.
+    fn left_behind(&self, env: &Environment) -> Result<BTreeSet<String>> {
+        let log = [
+            "log",
+            "-g",
+            "--no-show-signature",
+            "--ignore-missing",
+            "--format=%H %gs",
+            "HEAD",
+            "--",
+        ];
+        let log = in_git_dir(&self.git_dir, &log, env)?;
+        let entries = || log.lines().filter_map(|line| line.split_once(' '));
+        let was_left = |id: &str| {
+            entries().any(|(_, what)| {
+                what.strip_prefix("checkout: moving from ")
+                    .is_some_and(|rest| rest.starts_with(id))
+            })
+        };
+        let made = entries().filter(|(id, what)| what.starts_with("commit") && was_left(id));
+        Ok(made.map(|(id, _)| id.into()).collect())
+    }
+
+    /// The commits of `own` that no branch or tag holds.
+    fn on_no_branch(&self, own: &[&str], env: &Environment) -> Result<Vec<String>> {
         let private = ["--exclude=refs/worktree/*", "--exclude=refs/bisect/*"];
         let kept = ["--glob=refs/*", "main-worktree/HEAD"];
-        let revisions = [&own[..], &["--not"], &private, &kept].concat();
-        Ok(rev_list(&self.git_dir, &revisions, env)?.lines().count())
+        let revisions = [&["--ignore-missing"], own, &["--not"], &private, &kept].concat();
+        Ok(rev_list(&self.git_dir, &revisions, env)?
+            .lines()
+            .map(Into::into)
+            .collect())
     }
 
     fn submodule_path(&self, git_dir: &Utf8Path) -> Utf8PathBuf {
@@ -158,10 +206,13 @@ impl Worktree {
     }
 }
 
-/// Works in a git directory whose checkout is gone too.
 fn rev_list(git_dir: &Utf8Path, revisions: &[&str], env: &Environment) -> Result<String> {
-    let rev_list = ["--git-dir=.", "--work-tree=.", "rev-list"];
-    Git::new(git_dir, env).read([&rev_list[..], revisions, &["--"]].concat())
+    in_git_dir(git_dir, &[&["rev-list"], revisions, &["--"]].concat(), env)
+}
+
+/// Works in a git directory whose checkout is gone too.
+fn in_git_dir(git_dir: &Utf8Path, args: &[&str], env: &Environment) -> Result<String> {
+    Git::new(git_dir, env).read([&["--git-dir=.", "--work-tree=."], args].concat())
 }
 
 /// The git directories under a `modules` directory, checked out or not.

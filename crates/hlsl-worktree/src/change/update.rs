@@ -141,9 +141,27 @@ fn advance(session: &Session, path: &Utf8Path, remote: &Remote, on_branch: bool)
     ]
     .concat();
     // A blobless clone fetches as it checks out, and may need the terminal.
-    match git.config(&format!("remote.{}.promisor", remote.name))? {
-        Some(_) => session.transfer(path, &args)?,
-        None => session.change(path, &args)?,
+    let moved = match git.config(&format!("remote.{}.promisor", remote.name))? {
+        Some(_) => session.transfer(path, &args),
+        None => session.change(path, &args),
+    };
+    if let Err(error) = moved {
+        // Told from git's files, since its message is translated.
+        let added = git.read([
+            "diff",
+            "--name-only",
+            "-z",
+            "--no-renames",
+            "--diff-filter=A",
+            &from,
+            &to,
+        ])?;
+        let in_the_way = added
+            .split_terminator('\0')
+            .find(|name| path.join(name).is_file());
+        return in_the_way.map_or(Err(error), |name| {
+            unchanged(format!("your untracked or ignored {name} is in the way"))
+        });
     }
     if let Err(error) = submodules::fill(path, Existing::Align, session.env, session.observer) {
         // Submodules that lag behind would pass for local changes from now on.

@@ -96,7 +96,13 @@ fn refuses_untracked_and_ignored_files_that_no_build_made() {
         }
     });
     let untracked = Work::Untracked(vec!["notes".into(), "try".into()]);
-    assert_eq!(work, [untracked, Work::Ignored(vec!["my.patch".into()])]);
+    assert_eq!(
+        work,
+        [
+            untracked,
+            Work::Ignored(vec!["build".into(), "my.patch".into()])
+        ]
+    );
 }
 
 #[test]
@@ -214,4 +220,27 @@ fn finishes_a_removal_that_was_killed() {
     remove(&sample, "fix", false).unwrap();
     assert!(!trash.exists());
     assert_eq!(names(&open(&sample), Kind::Llvm), ["llvm-project"]);
+}
+
+#[test]
+fn refuses_a_commit_that_only_its_reflog_holds() {
+    let mut commit = String::new();
+    let work = refusal(|sample, dxc| {
+        sample.commit(dxc, "amended", "");
+        sample.git(dxc, ["commit", "--amend", "-m", "Say it better"]);
+        sample.git(dxc, ["switch", "--detach"]);
+        commit = sample.commit(dxc, "mine", "");
+        sample.git(dxc, ["switch", "fix"]);
+    });
+    assert_eq!(work, [Work::Abandoned(commit)]);
+}
+
+#[test]
+fn refuses_the_staged_changes_of_a_worktree_that_was_moved_away() {
+    let work = refusal(|sample, dxc| {
+        write(dxc.join("staged"), "");
+        sample.git(dxc, ["add", "staged"]);
+        fs_err::rename(dxc, sample.dir().join("elsewhere")).unwrap();
+    });
+    assert_eq!(work, [Work::Edits(vec!["staged".into()])]);
 }

@@ -134,3 +134,15 @@ fn an_unreachable_remote_is_named_and_moves_nothing() {
         "{error}"
     );
 }
+
+#[test]
+fn a_file_in_the_way_holds_back_only_its_own_checkout() {
+    let sample = Sample::new();
+    let [llvm, dxc, ..] = Repo::ALL.map(|repo| sample.checkout(repo));
+    advance_upstreams(&sample);
+    sample.commit_upstream(Repo::Llvm, "clash", "theirs");
+    write(llvm.join("clash"), "mine");
+    assert!(reason_left(&update(&sample), &llvm).contains("clash"));
+    assert_eq!(read(llvm.join("clash")), "mine");
+    assert_eq!(read(dxc.join("NEWS")), "3");
+}

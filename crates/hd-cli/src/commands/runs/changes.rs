@@ -70,6 +70,7 @@ pub fn tally(diff: &Diff) -> String {
             "newly skipped",
         ),
         (diff.still_failing(), "still failing"),
+        (diff.of_kind(ChangeKind::Removed).count(), "not run"),
     ] {
         if count > 0 {
             text += &format!(", {count} {what}");

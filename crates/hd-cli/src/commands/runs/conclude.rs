@@ -26,6 +26,8 @@ pub struct JudgeArgs {
 pub struct Judge<'a> {
     args: &'a JudgeArgs,
     baseline: Option<Found>,
+    /// Whether every suite was asked for, so that none of the baseline's may be absent.
+    is_umbrella: bool,
 }
 
 /// What the run is held against.
@@ -38,7 +40,7 @@ struct Earlier<'a> {
 impl<'a> Judge<'a> {
     /// Before anything is built: a mistake is refused at once, and a worktree's
     /// latest run is not yet this one.
-    pub fn new(ctx: &Context, args: &'a JudgeArgs) -> Result<Self, Failure> {
+    pub fn new(ctx: &Context, args: &'a JudgeArgs, is_umbrella: bool) -> Result<Self, Failure> {
         args.save.as_deref().map(Store::check_name).transpose()?;
         let baseline = args
             .baseline
@@ -58,7 +60,11 @@ impl<'a> Judge<'a> {
                 ));
             }
         }
-        Ok(Self { args, baseline })
+        Ok(Self {
+            args,
+            baseline,
+            is_umbrella,
+        })
     }
 
     pub fn conclude(&self, ctx: &Context, recorded: Recorded) -> Outcome {
@@ -129,7 +135,7 @@ impl<'a> Judge<'a> {
             };
         };
         match diff.verdict() {
-            Verdict::Clean if state == RunState::Complete => Ok(()),
+            Verdict::Clean if state == RunState::Complete => self.check_suites(report),
             Verdict::Clean => Err(Failure::failed(
                 "interrupted",
                 "lit stopped at a limit, so a regression may have gone unseen",
@@ -143,6 +149,21 @@ impl<'a> Judge<'a> {
             }
             _ => Err(Failure::reported("regressed")),
         }
+    }
+
+    /// With its DXC gone, the umbrella leaves out suites that the baseline ran.
+    fn check_suites(&self, report: &Report) -> Outcome {
+        let expected = self
+            .baseline
+            .iter()
+            .filter(|_| self.is_umbrella)
+            .flat_map(|it| it.report.suites());
+        let absent = Vec::from_iter(expected.filter(|suite| !report.suites().contains(suite)));
+        if absent.is_empty() {
+            return Ok(());
+        }
+        let message = format!("the baseline has {}, which did not run", absent.join(", "));
+        Err(Failure::failed("inconclusive", message).hint("to judge only some suites, name them"))
     }
 
     /// A name may be a baseline's only protection, so a bad run does not take it.

@@ -81,7 +81,11 @@ pub fn diagnose(ctx: &Context, prober: &Prober, selection: &Selection, probe: &P
         Err(error) => return error.into(),
     };
     blame(ctx, selection, &culprits).unwrap_or_else(|| {
-        let (name, from) = (selection.name(), origin(selection.source()));
+        let from = match selection.source() {
+            Source::Flag => "the command line".into(),
+            other => origin(other),
+        };
+        let name = selection.name();
         let what = match selection.driver().and_then(|driver| driver.problem()) {
             Some(problem) => format!("cannot be used: {problem}"),
             None => outcome(probe),

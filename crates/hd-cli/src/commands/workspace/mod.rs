@@ -63,7 +63,12 @@ impl Command {
             Self::Setup(args) => setup::run(ctx, &args),
             Self::Rm(args) => rm::run(ctx, &args),
             Self::New(args) => change(args.dry)?
-                .apply(|it| it.plan_new(&args.branch, &args.repos, args.from.as_deref())),
+                .apply(|it| it.plan_new(&args.branch, &args.repos, args.from.as_deref()))
+                .map_err(|failure| match failure.kind {
+                    "workspace" => failure
+                        .hint("or name the repositories that you have, as in `--repos offload`"),
+                    _ => failure,
+                }),
             Self::Repair(dry) => change(dry)?.apply(Workspace::plan_repair),
             Self::UpdateSubmodules(dry) => {
                 change(dry)?.apply_lifting(&Kind::ALL, Workspace::plan_update)
