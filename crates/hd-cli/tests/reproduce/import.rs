@@ -119,8 +119,8 @@ fn what_cannot_be_imported_writes_nothing() {
             "p",
             "line 2: the \" before `a ../llvm` is never closed",
         ),
-        (&large, "p", "limit of 1048576 bytes"),
-        (&accented, "p", "limit of 1048576 bytes"),
+        (&large, "p", "limit of 1 MiB"),
+        (&accented, "p", "limit of 1 MiB"),
         (REPORT, "dist", "cannot name a profile"),
         (REPORT, "../up", "cannot name a profile"),
     ] {
