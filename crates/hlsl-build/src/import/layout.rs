@@ -145,7 +145,7 @@ fn tails(path: &str) -> impl Iterator<Item = &str> {
     tails.filter(|tail| !Utf8Path::new(tail).has_root())
 }
 
-/// `/work/llvm-project` and `clang` for `/work/llvm-project/clang`.
+/// `/src/llvm-project` and `clang` for `/src/llvm-project/clang`.
 fn split_subproject<'a>(source: &'a str, ours: Option<&Utf8Path>) -> Option<(&'a str, &'a str)> {
     tails(source).find_map(|tail| {
         // Release tarballs unpack as `clang-22.1.0.src`.

@@ -69,7 +69,7 @@ fn starts_path(before: &str) -> bool {
     before.is_empty() || before.ends_with(is_separator)
 }
 
-/// `/work/llvm` is no part of `/work/llvm-old`, nor `..` of `../..`.
+/// `/src/llvm` is no part of `/src/llvm-old`, nor `..` of `../..`.
 fn ends_path(after: &str) -> bool {
     after.is_empty() || after.starts_with(is_separator) || {
         after.starts_with('/') && !after.starts_with("/..")
