@@ -5,7 +5,7 @@
 tools=$PWD/target/tools
 
 sample_packages=(
-    git cmake ninja-build gcc libc6-dev python3
+    git cmake ninja-build gcc libc6-dev python3 python3-psutil python3-yaml
     clang-22 llvm-22 llvm-22-tools mesa-vulkan-drivers libvulkan-dev
 )
 bench_packages=(ccache g++ time)
