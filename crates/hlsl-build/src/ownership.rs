@@ -3,7 +3,7 @@
 use camino::{Utf8Path, Utf8PathBuf};
 
 use crate::cmake_cache::CmakeCache;
-use crate::stamp::Stamp;
+use crate::stamp::{self, Stamp};
 use crate::{Error, Result, Tree};
 
 /// Says whether git tracks any file under a directory. It is asked only before
@@ -43,6 +43,8 @@ impl Contents {
             }
             Some((made_in, sources)) => moved_from(tree, made_in, sources)?,
             None if stamp.is_some() || cache.is_some() || holds_only_leftovers(dir) => None,
+            // Another command, which writes the stamp first, has begun since it was read.
+            None if has(stamp::FILE) => None,
             None => return Err(Error::NotABuildTree { dir: dir.into() }),
         };
         // A cache that was copied here, as for a bug report, makes no tree.

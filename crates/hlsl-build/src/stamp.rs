@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::Result;
 
-const FILE: &str = "hd-tree.json";
+pub(crate) const FILE: &str = "hd-tree.json";
 const FORMAT: u32 = 1;
 
 /// The record of a tree's last successful configure. It lives in the tree, so

@@ -168,6 +168,20 @@ fn the_state_follows_the_last_build() {
 }
 
 #[test]
+fn a_tree_that_another_command_is_starting_is_not_taken_for_foreign_files() {
+    for _ in 0..40 {
+        let project = Project::new();
+        let configuration = project.configuration(&[]);
+        std::thread::scope(|scope| {
+            let writer = scope.spawn(|| project.configure(&[]).unwrap());
+            while !writer.is_finished() {
+                project.tree.staleness(&configuration).unwrap();
+            }
+        });
+    }
+}
+
+#[test]
 fn only_this_checkouts_build_tree_is_removed() {
     let (project, other) = (Project::new(), Project::new());
     other.configure(&[]).unwrap();

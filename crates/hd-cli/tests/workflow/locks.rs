@@ -16,7 +16,9 @@ fn eight_builds_of_one_tree_take_turns_and_configure_once() {
     let mut builds = [(); 8].map(|()| hd!(sample, dxc, "build", "gate").spawn());
     gate.wait_for(1);
     hd_testkit::wait_until("seven wait", || {
-        assert!(builds.iter_mut().all(|build| build.is_running()));
+        for build in &mut builds {
+            assert!(build.is_running(), "one ended: {}", build.stderr());
+        }
         builds
             .iter()
             .filter(|build| build.stderr().contains("aiting"))
