@@ -1,3 +1,5 @@
+use std::io::ErrorKind;
+
 use camino::{Utf8Path, Utf8PathBuf};
 use serde::Serialize;
 
@@ -132,12 +134,17 @@ impl Tree {
 
     /// Each target's name, with the directory that defines it.
     pub(crate) fn targets(&self) -> Result<Vec<(String, Utf8PathBuf)>> {
+        let not_configured = || crate::Error::NotConfigured {
+            dir: self.dir.clone(),
+        };
         if !self.is_usable() {
-            return Err(crate::Error::NotConfigured {
-                dir: self.dir.clone(),
-            });
+            return Err(not_configured());
         }
-        let listing = fs_err::read_to_string(self.dir.join(TARGETS_FILE))?;
+        let listing = match fs_err::read_to_string(self.dir.join(TARGETS_FILE)) {
+            // Another command has just removed the tree.
+            Err(error) if error.kind() == ErrorKind::NotFound => return Err(not_configured()),
+            read => read?,
+        };
         let target = |line| {
             let (dir, name) = str::rsplit_once(line, "/CMakeFiles/")?;
             Some((name.strip_suffix(".dir")?.into(), dir.into()))

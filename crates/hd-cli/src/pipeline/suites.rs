@@ -1,7 +1,7 @@
 //! Which offload suites a request means, and why one is absent.
 
-use hlsl_build::State;
 use hlsl_build::lit::{Selection, Suite};
+use hlsl_build::{Error, State};
 
 use crate::pipeline::Project;
 use crate::{Context, Failure, Outcome};
@@ -23,8 +23,8 @@ pub fn choose(
             .map(String::as_str)
             .chain(selection.named_suites())
     };
-    let present = match State::of(tree.dir()) {
-        State::Unconfigured if named.is_empty() => {
+    let present = match tree.suites() {
+        Err(Error::NotConfigured { .. }) if named.is_empty() => {
             let mut names: Vec<_> = LIKELY.into_iter().chain(asked()).collect();
             names.sort_unstable();
             names.dedup();
@@ -33,11 +33,11 @@ pub fn choose(
                 .map(|name| Suite::expected(tree, name))
                 .collect()
         }
-        State::Unconfigured => named
+        Err(Error::NotConfigured { .. }) => named
             .iter()
             .map(|name| Suite::expected(tree, name))
             .collect(),
-        _ => tree.suites()?,
+        suites => suites?,
     };
     let runnable = |suite: &Suite| project.dxc.is_some() || !suite.needs_dxc();
     for name in asked() {

@@ -96,3 +96,15 @@ fn a_damaged_build_tree_is_mended() {
         assert_eq!(sample.last_compiler().label, name);
     }
 }
+
+/// It is also what a command sees while another removes the tree.
+#[test]
+fn a_suite_tree_that_lost_its_list_of_targets_is_mended() {
+    let sample = Sample::new();
+    let offload = sample.checkout(Repo::Offload);
+    hd!(sample, offload).args(ONE_TEST).ok();
+    let targets = offload.join("build/CMakeFiles/TargetDirectories.txt");
+    fs_err::remove_file(&targets).unwrap();
+    hd!(sample, offload).args(ONE_TEST).ok();
+    assert!(targets.exists());
+}
