@@ -27,7 +27,7 @@ fn build(dir: &Utf8Path, env: &Environment) -> Result {
     let template = Template::built_in(TemplateName::Dxc, env);
     let configuration = Configuration::new(dxc.path(), &template, &values)?;
 
-    // With the workspace's own lock file, this takes turns with `hd`.
+    // With the workspace's own lock file, this and `hd` wait for each other.
     let build_dir = dxc.path().join("build-example");
     dxc.exclude_path(&build_dir)?;
     workspace.create_state_dir()?;

@@ -9,7 +9,7 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 #[allow(missing_docs, reason = "each message describes its variant")]
 pub enum Error {
     #[error(transparent)]
-    Fs(#[from] hlsl_fs::Error),
+    Fs(hlsl_fs::Error),
     #[error("unknown placeholder ${name} in {origin}")]
     UnknownPlaceholder {
         name: String,
@@ -73,6 +73,15 @@ pub enum Error {
     NotInLitSuite { path: Utf8PathBuf },
     #[error("the lit argument `{argument}` cannot be used: {why}")]
     UnusableLitArgument { argument: String, why: &'static str },
+}
+
+impl From<hlsl_fs::Error> for Error {
+    fn from(error: hlsl_fs::Error) -> Self {
+        match error {
+            hlsl_fs::Error::Interrupted => Self::Interrupted,
+            error => Self::Fs(error),
+        }
+    }
 }
 
 impl From<std::io::Error> for Error {

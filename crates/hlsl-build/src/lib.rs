@@ -2,6 +2,7 @@
 #![warn(unreachable_pub)]
 
 mod arguments;
+mod cause;
 mod clangd;
 mod cmake_cache;
 mod configuration;
@@ -12,7 +13,6 @@ mod ownership;
 mod placeholder;
 mod plan;
 mod planner;
-mod process;
 mod profile;
 mod runner;
 mod staleness;
@@ -28,16 +28,21 @@ pub mod memory;
 pub mod tools;
 
 pub use arguments::Arguments;
+pub use cause::Cause;
 pub use configuration::Configuration;
 pub use distribution::is_installed;
 pub use error::{Error, Result};
+pub use hlsl_process::Stream;
 pub use ownership::Tracked;
 pub use placeholder::{Placeholder, Placeholders};
 pub use plan::{Plan, Step, StepKind};
 pub use planner::{Planner, Refresh};
-pub use process::Stream;
 pub use profile::Profile;
-pub use runner::{Event, Guard, Runner};
+pub use runner::{Event, Runner, TreeLock};
 pub use staleness::Staleness;
 pub use template::{Template, TemplateName};
 pub use tree::{State, Tree};
+
+/// The former name of [`TreeLock`].
+#[deprecated = "use TreeLock"]
+pub type Guard = TreeLock;

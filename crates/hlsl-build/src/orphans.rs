@@ -7,7 +7,7 @@ use std::time::Duration;
 use camino::Utf8Path;
 use sysinfo::{Process, ProcessRefreshKind, ProcessesToUpdate, System, UpdateKind};
 
-use crate::Tree;
+use crate::{Error, Result, Tree};
 
 /// Set to the tree for every program run in it, so that they can be found again.
 pub(crate) const MARKER: &str = "HD_BUILD_TREE";
@@ -17,17 +17,26 @@ const POLL: Duration = Duration::from_millis(100);
 /// After this many looks in a row with no test running, a lit is taken for stuck.
 const IDLE_POLLS: u32 = 10;
 
+/// A process stuck in the kernel outlives any number of kills.
+const KILL_ROUNDS: u32 = 20;
+
 /// Waits for the programs that were started for `dir`, first naming them to `on_wait`.
-pub(crate) fn outlast(dir: &Utf8Path, on_wait: impl FnOnce(&[String])) {
+pub(crate) fn outlast(
+    dir: &Utf8Path,
+    on_wait: impl FnOnce(&[String]),
+    is_cancelled: impl Fn() -> bool,
+) -> Result<()> {
     let Ok(mut system) = System::new() else {
-        return;
+        return Ok(());
     };
     let (mut on_wait, mut idle_polls) = (Some(on_wait), 0);
     loop {
         refresh(&mut system);
         let running = working_in(&system, dir);
         if running.is_empty() {
-            return;
+            return Ok(());
+        } else if is_cancelled() {
+            return Err(Error::Interrupted);
         }
         if let Some(on_wait) = on_wait.take() {
             let name = |process: &&Process| process.name().to_string_lossy().into();
@@ -56,9 +65,15 @@ impl Tree {
         let Ok(mut system) = System::new() else {
             return;
         };
-        refresh(&mut system);
-        for process in working_in(&system, self.dir()) {
-            let _ = process.kill();
+        // Again, since one may start another as it is killed.
+        for _ in 0..KILL_ROUNDS {
+            refresh(&mut system);
+            let running = working_in(&system, self.dir());
+            if running.is_empty() {
+                return;
+            }
+            running.iter().for_each(|process| _ = process.kill());
+            std::thread::sleep(POLL);
         }
     }
 }

@@ -11,14 +11,14 @@ use crate::{Error, Result, Tree};
 pub type Tracked<'a> = &'a dyn Fn(&Utf8Path) -> std::io::Result<bool>;
 
 /// What is in a build directory that belongs to its checkout.
-pub(crate) struct Contents {
+pub(crate) struct TreeContents {
     pub stamp: Option<Stamp>,
     pub cache: Option<CmakeCache>,
     /// Where it was configured, if that was elsewhere.
     pub moved_from: Option<Utf8PathBuf>,
 }
 
-impl Contents {
+impl TreeContents {
     /// Reads the tree, and refuses one that is not this checkout's.
     pub(crate) fn of(tree: &Tree) -> Result<Self> {
         let dir = tree.dir();

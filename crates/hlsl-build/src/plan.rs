@@ -11,11 +11,8 @@ pub type Plan = Vec<Step>;
 /// One thing to do, and why.
 #[derive(Clone, Debug, Serialize)]
 pub struct Step {
-    reason: String,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub(crate) argv: Vec<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub(crate) cwd: Option<Utf8PathBuf>,
+    #[serde(flatten)]
+    description: hlsl_process::Step,
     #[serde(skip)]
     pub(crate) action: Action,
 }
@@ -64,32 +61,36 @@ pub(crate) enum Action {
 
 impl Step {
     pub(crate) fn new(reason: String, action: Action) -> Self {
+        let description = hlsl_process::Step::new(reason);
         Self {
-            reason,
-            argv: Vec::new(),
-            cwd: None,
+            description,
             action,
         }
     }
 
     pub(crate) fn running(mut self, argv: Vec<String>, cwd: &Utf8Path) -> Self {
-        (self.argv, self.cwd) = (argv, Some(cwd.into()));
+        self.description = self.description.running(argv, cwd);
         self
+    }
+
+    /// Its reason, program and directory, as every library describes a step.
+    pub fn description(&self) -> hlsl_process::Step {
+        self.description.clone()
     }
 
     /// What the step is for, as a phrase: `configure /x/build: DXC_DIR changed`.
     pub fn reason(&self) -> &str {
-        &self.reason
+        &self.description.reason
     }
 
     /// The program that it runs, and its arguments. Empty if it runs none.
     pub fn argv(&self) -> &[String] {
-        &self.argv
+        &self.description.argv
     }
 
     /// Where it runs the program.
     pub fn cwd(&self) -> Option<&Utf8Path> {
-        self.cwd.as_deref()
+        self.description.cwd.as_deref()
     }
 
     /// What sort of step it is.

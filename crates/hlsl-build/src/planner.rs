@@ -2,9 +2,10 @@ use std::num::NonZeroUsize;
 
 use camino::Utf8Path;
 use hlsl_fs::Environment;
+use hlsl_process::Process;
 
 use crate::distribution::Installation;
-use crate::ownership::{Contents, refuse_tracked};
+use crate::ownership::{TreeContents, refuse_tracked};
 use crate::plan::Action;
 use crate::staleness::{COMPILERS, findings, script_digests, unset_options};
 use crate::stamp::Stamp;
@@ -53,7 +54,7 @@ impl<'a> Planner<'a> {
     /// Brings the tree into agreement with `configuration`.
     pub fn configure(&self, configuration: &Configuration, refresh: Refresh) -> Result<Plan> {
         let (tree, dir) = (self.tree, self.tree.dir());
-        let contents = Contents::of(tree)?;
+        let contents = TreeContents::of(tree)?;
         let found = findings(tree, &contents, configuration)?;
         if found.is_empty() && refresh == Refresh::IfStale {
             return Ok(Plan::new());
@@ -163,7 +164,7 @@ impl<'a> Planner<'a> {
     /// CMake build tree, or builds other sources.
     pub fn remove(&self) -> Result<Plan> {
         refuse_tracked(self.tree, self.tracked)?;
-        Contents::of(self.tree)?;
+        TreeContents::of(self.tree)?;
         let dir = self.tree.dir();
         let step = Step::new(format!("remove {dir}"), Action::Remove(self.tree.clone()));
         Ok(Plan::from_iter(hlsl_fs::is_removable(dir).then_some(step)))
@@ -184,11 +185,8 @@ impl<'a> Planner<'a> {
 
     fn is_built(&self, targets: &[String]) -> bool {
         let mut ninja = self.env.command("ninja");
-        let answer = ninja
-            .current_dir(self.tree.dir())
-            .args(["-n", "--"])
-            .args(targets)
-            .output();
+        ninja.current_dir(self.tree.dir()).args(["-n", "--"]);
+        let answer = Process::new(ninja.args(targets)).output();
         answer.is_ok_and(|answer| {
             answer.status.success() && answer.stdout.starts_with(b"ninja: no work to do")
         })
@@ -196,7 +194,7 @@ impl<'a> Planner<'a> {
 }
 
 /// An empty cache must not cost the tree its compilers, or every object.
-fn same_compilers(contents: &Contents, configuration: &Configuration) -> Vec<String> {
+fn same_compilers(contents: &TreeContents, configuration: &Configuration) -> Vec<String> {
     let stamp = contents.stamp.as_ref();
     let old = stamp
         .map(|stamp| Arguments::from_iter(&stamp.arguments))

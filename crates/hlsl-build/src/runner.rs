@@ -4,13 +4,17 @@ use std::process::Stdio;
 
 use camino::Utf8Path;
 use hlsl_fs::{Access, Environment, Lock};
+use hlsl_process::{Process, Stream};
 
 use crate::cmake_cache::{self, CmakeCache};
 use crate::configuration::RESOLVED_VARIABLES;
 use crate::plan::Action;
 use crate::staleness::COMPILERS;
 use crate::stamp::Stamp;
-use crate::{Arguments, Error, Plan, Result, Step, Stream, Tree, clangd, orphans, process};
+use crate::{Arguments, Error, Plan, Result, Step, Tree, clangd, orphans};
+
+/// How much of each stream is kept, to explain a failure.
+const KEPT_BYTES: usize = 256 << 10;
 
 /// What a [`Runner`] is doing, for the caller to show.
 #[derive(Debug)]
@@ -28,22 +32,22 @@ pub enum Event<'a> {
     Exited,
 }
 
-/// A turn at a tree, which ends when this is dropped.
+/// A lock on a tree or on its products, released when this is dropped.
 #[derive(Debug)]
 #[must_use]
-pub struct Guard {
+pub struct TreeLock {
     _lock: Option<Lock>,
 }
 
 /// Takes locks and carries out steps, or only lists them.
 ///
-/// So that nobody deadlocks, lock in this order: a DXC's tree, then its use; a
-/// distribution's tree, then its use; last the tree that builds against them.
-/// Begin a use before ending the turn in which it was brought up to date.
+/// So that nobody deadlocks, lock in this order: a DXC's tree, then its products;
+/// a distribution's tree, then its products; last the tree that builds against them.
+/// Lock the products before releasing their tree, so that nobody can reinstall in between.
 pub struct Runner<'a> {
     holder: String,
     observer: Box<dyn Fn(Event<'_>) + 'a>,
-    cancelled: Box<dyn Fn() -> bool + 'a>,
+    cancelled: Option<Box<dyn Fn() -> bool + 'a>>,
     lit_inherits_stdout: bool,
     rehearsed: Option<RefCell<Plan>>,
 }
@@ -54,7 +58,7 @@ impl<'a> Runner<'a> {
         Self {
             holder: holder.into(),
             observer: Box::new(observer),
-            cancelled: Box::new(|| false),
+            cancelled: None,
             lit_inherits_stdout: false,
             rehearsed: None,
         }
@@ -62,6 +66,7 @@ impl<'a> Runner<'a> {
 
     /// A runner that locks, writes and runs nothing, and keeps the steps that
     /// it is given for [`Self::rehearsed`].
+    #[deprecated = "use hlsl-engine's Plan"]
     pub fn rehearsal() -> Self {
         Self {
             rehearsed: Some(RefCell::default()),
@@ -69,10 +74,10 @@ impl<'a> Runner<'a> {
         }
     }
 
-    /// Starts nothing more once `cancelled` says so. Stopping a program that
-    /// already runs is the caller's job.
+    /// Once `cancelled` says so, stops the running program, ends any wait and starts
+    /// nothing more. Programs then get their own process group, and no input.
     pub fn with_cancellation(mut self, cancelled: impl Fn() -> bool + 'a) -> Self {
-        self.cancelled = Box::new(cancelled);
+        self.cancelled = Some(Box::new(cancelled));
         self
     }
 
@@ -84,37 +89,44 @@ impl<'a> Runner<'a> {
     }
 
     /// The steps so far of a rehearsal; `None` for a real runner.
+    #[deprecated = "use hlsl-engine's Plan"]
     pub fn rehearsed(&self) -> Option<Plan> {
         self.rehearsed.as_ref().map(|plan| plan.borrow().clone())
     }
 
-    /// Waits for a turn at writing to `tree`, and for whatever a killed holder
+    /// Locks `tree` for writing, and waits for whatever a killed holder
     /// left running there. Plan after this, not before.
-    pub fn lock(&self, tree: &Tree) -> Result<Guard> {
+    pub fn lock(&self, tree: &Tree) -> Result<TreeLock> {
         if self.rehearsed.is_some() {
-            return Ok(Guard { _lock: None });
+            return Ok(TreeLock { _lock: None });
         }
         let mut lock = self.acquire(tree, tree.lock_file(), Access::Exclusive)?;
         if lock.was_abandoned() {
-            orphans::outlast(tree.dir(), |running| {
-                (self.observer)(Event::WaitingForOrphans(tree, running));
-            });
+            let on_wait = |running: &[_]| (self.observer)(Event::WaitingForOrphans(tree, running));
+            orphans::outlast(tree.dir(), on_wait, || self.is_cancelled())?;
             orphans::forget_test_times(tree.dir())?;
             lock.mark_recovered()?;
         }
-        Ok(Guard { _lock: Some(lock) })
+        Ok(TreeLock { _lock: Some(lock) })
     }
 
     /// Keeps what `tree` made from being reinstalled or removed.
-    pub fn use_products(&self, tree: &Tree) -> Result<Guard> {
+    pub fn lock_products(&self, tree: &Tree) -> Result<TreeLock> {
         let real = self.rehearsed.is_none();
         let lock = real.then(|| self.acquire(tree, &tree.users_lock_file(), Access::Shared));
-        Ok(Guard {
+        Ok(TreeLock {
             _lock: lock.transpose()?,
         })
     }
 
+    /// The former name of [`Self::lock_products`].
+    #[deprecated = "use lock_products"]
+    pub fn use_products(&self, tree: &Tree) -> Result<TreeLock> {
+        self.lock_products(tree)
+    }
+
     /// Does the caller's own `work` as a step, so that a rehearsal lists and skips it.
+    #[deprecated = "use hlsl-engine's Plan"]
     pub fn run_own<E>(
         &self,
         reason: impl Into<String>,
@@ -150,7 +162,7 @@ impl<'a> Runner<'a> {
         {
             fs_err::remove_file(report)?;
         }
-        if (self.cancelled)() {
+        if self.is_cancelled() {
             return Err(Error::Interrupted);
         }
         let mut output = String::new();
@@ -211,33 +223,60 @@ impl<'a> Runner<'a> {
 
     fn acquire(&self, tree: &Tree, file: &Utf8Path, access: Access) -> Result<Lock> {
         let on_wait = |holders: &[String]| (self.observer)(Event::Waiting(tree, holders));
-        Ok(Lock::acquire(file, access, &self.holder, on_wait)?)
+        let is_cancelled = || self.is_cancelled();
+        Ok(Lock::wait(
+            file,
+            access,
+            &self.holder,
+            on_wait,
+            is_cancelled,
+        )?)
+    }
+
+    fn is_cancelled(&self) -> bool {
+        self.cancelled.as_ref().is_some_and(|cancelled| cancelled())
     }
 
     fn spawn(&self, step: &Step, tree: &Tree, env: &Environment) -> Result<String> {
-        let (program, cwd) = (&step.argv[0], step.cwd().unwrap_or(tree.dir()));
+        let (program, cwd) = (&step.argv()[0], step.cwd().unwrap_or(tree.dir()));
         let mut command = env.command(program);
         // Compilers record PWD, which must spell symlinks as CMake's paths do.
         command
-            .args(&step.argv[1..])
+            .args(&step.argv()[1..])
             .current_dir(cwd)
             .env("PWD", cwd);
         command.env(orphans::MARKER, tree.dir());
         let is_lit = matches!(step.action, Action::Test { .. });
-        let stdout = if is_lit && self.lit_inherits_stdout {
-            Stdio::inherit()
-        } else {
-            Stdio::piped()
+        let mut process = match &self.cancelled {
+            Some(cancelled) => Process::new(&mut command).cancel_when(cancelled),
+            None => Process::new(&mut command).stdin(Stdio::inherit()),
         };
+        if is_lit && self.lit_inherits_stdout {
+            process = process.redirect(Stream::Stdout, Stdio::inherit());
+        }
         (self.observer)(Event::Started(step));
-        let ran = process::run(command, stdout, |stream, bytes| {
-            (self.observer)(Event::Output(stream, bytes))
+        let (mut tail, mut head) = (Vec::<u8>::new(), Vec::new());
+        let ran = process.stream(|stream, bytes| {
+            (self.observer)(Event::Output(stream, bytes));
+            match stream {
+                Stream::Stdout => tail.extend(bytes),
+                Stream::Stderr if head.len() < KEPT_BYTES => head.extend(bytes),
+                Stream::Stderr => {}
+            }
+            if tail.len() > 2 * KEPT_BYTES {
+                tail.drain(..KEPT_BYTES);
+            }
         });
         (self.observer)(Event::Exited);
-        match ran {
-            _ if (self.cancelled)() => Err(Error::Interrupted),
-            Ok((status, output)) if status.success() => Ok(output),
-            Ok((status, output)) => Err(Error::Failed {
+        let output = String::from_utf8_lossy(&[tail, head].concat()).into();
+        match ran.map_err(std::io::Error::from) {
+            _ if self.is_cancelled() => {
+                // Ninja gives each job a group of its own, which can outlive it.
+                tree.kill_programs();
+                Err(Error::Interrupted)
+            }
+            Ok(status) if status.success() => Ok(output),
+            Ok(status) => Err(Error::Failed {
                 program: if is_lit {
                     "lit".into()
                 } else {

@@ -7,7 +7,7 @@ use camino::{Utf8Path, Utf8PathBuf};
 
 use crate::cmake_cache::CmakeCache;
 use crate::configuration::{OFFLOAD_SOURCE_VARIABLE, RESOLVED_VARIABLES};
-use crate::ownership::Contents;
+use crate::ownership::TreeContents;
 use crate::stamp::Stamp;
 use crate::{Arguments, Configuration, Error, Result, Tree};
 
@@ -73,7 +73,7 @@ impl Tree {
     /// Why the tree would be reconfigured, or `None` when it agrees with
     /// `configuration`. Starts no process.
     pub fn staleness(&self, configuration: &Configuration) -> Result<Option<Staleness>> {
-        Ok(findings(self, &Contents::of(self)?, configuration)?
+        Ok(findings(self, &TreeContents::of(self)?, configuration)?
             .into_iter()
             .next())
     }
@@ -104,7 +104,7 @@ impl Staleness {
 /// Every reason to configure, the most telling first.
 pub(crate) fn findings(
     tree: &Tree,
-    contents: &Contents,
+    contents: &TreeContents,
     wanted: &Configuration,
 ) -> Result<Vec<Staleness>> {
     if let Some(from) = &contents.moved_from {

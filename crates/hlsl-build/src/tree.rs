@@ -60,7 +60,7 @@ pub struct Tree {
 
 impl Tree {
     /// The tree in `dir` that builds `checkout`; both are real, absolute
-    /// paths. Its writers take turns on `lock_file`, which lies outside it.
+    /// paths. Its writers lock `lock_file`, which lies outside it.
     pub fn new(
         dir: impl Into<Utf8PathBuf>,
         checkout: impl Into<Utf8PathBuf>,

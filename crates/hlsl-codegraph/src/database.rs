@@ -18,7 +18,7 @@ const FILE_SUFFIXES: [&str; 4] = ["", "-wal", "-shm", "-journal"];
 pub(crate) type Checked<T> = Result<Result<T, Defect>>;
 
 /// What an index must be, to be of use.
-pub(crate) struct Wanted<'a> {
+pub(crate) struct WantedIndex<'a> {
     pub(crate) version: String,
     pub(crate) extensions: &'a BTreeMap<String, String>,
     /// Reading a WAL database leaves files beside it, which a dry run must not.
@@ -48,7 +48,7 @@ impl Database {
     }
 
     /// The files of a complete index. Reads little, so it misses most damage.
-    pub(crate) fn files(&self, wanted: &Wanted) -> Checked<Files> {
+    pub(crate) fn files(&self, wanted: &WantedIndex) -> Checked<Files> {
         self.inspect(wanted, |db| {
             if let Some(defect) = unsuitability(db, wanted)? {
                 return Ok(Err(defect));
@@ -61,7 +61,7 @@ impl Database {
     }
 
     /// Whether the index is complete and every page of it sound.
-    pub(crate) fn check(&self, wanted: &Wanted) -> Checked<()> {
+    pub(crate) fn check(&self, wanted: &WantedIndex) -> Checked<()> {
         self.inspect(wanted, |db| {
             if let Some(defect) = unsuitability(db, wanted)? {
                 return Ok(Err(defect));
@@ -78,7 +78,7 @@ impl Database {
 
     /// Becomes a snapshot of `seed`, taken in one read transaction, so that a
     /// writer can neither tear it nor be held up.
-    pub(crate) fn copy_from(&self, seed: &Self, wanted: &Wanted) -> Checked<()> {
+    pub(crate) fn copy_from(&self, seed: &Self, wanted: &WantedIndex) -> Checked<()> {
         if self.dir().is_symlink() {
             self.discard()?;
         }
@@ -130,7 +130,7 @@ impl Database {
     /// Runs `read` on the open index, and tells its damage from other failures.
     fn inspect<T>(
         &self,
-        wanted: &Wanted,
+        wanted: &WantedIndex,
         read: impl FnOnce(&Connection) -> rusqlite::Result<Result<T, Defect>>,
     ) -> Checked<T> {
         if self.dir().is_symlink() || self.path.is_symlink() {
@@ -158,7 +158,7 @@ impl Database {
         })
     }
 
-    fn open(&self, wanted: &Wanted) -> rusqlite::Result<Connection> {
+    fn open(&self, wanted: &WantedIndex) -> rusqlite::Result<Connection> {
         let flags = OpenFlags::SQLITE_OPEN_READ_ONLY;
         let db = if wanted.leave_no_trace {
             let has_log = self.file("-wal").metadata().is_ok_and(|log| log.len() > 0);
@@ -179,7 +179,7 @@ impl Database {
     }
 }
 
-fn unsuitability(db: &Connection, wanted: &Wanted) -> rusqlite::Result<Option<Defect>> {
+fn unsuitability(db: &Connection, wanted: &WantedIndex) -> rusqlite::Result<Option<Defect>> {
     let metadata = |key: &str| {
         let sql = "SELECT value FROM project_metadata WHERE key = ?1";
         db.query_row(sql, [key], |row| row.get::<_, String>(0))

@@ -60,7 +60,24 @@ pub enum Error {
     #[error(transparent)]
     Worktree(#[from] hlsl_worktree::Error),
     #[error(transparent)]
-    Fs(#[from] hlsl_fs::Error),
+    Fs(hlsl_fs::Error),
+}
+
+impl Error {
+    /// Whether the program that failed was git, not CodeGraph.
+    pub fn is_from_git(&self) -> bool {
+        // Git is run by its bare name, and CodeGraph by its path.
+        matches!(self, Self::Failed { command, .. } if command.starts_with("git "))
+    }
+}
+
+impl From<hlsl_fs::Error> for Error {
+    fn from(error: hlsl_fs::Error) -> Self {
+        match error {
+            hlsl_fs::Error::Interrupted => Self::Interrupted,
+            error => Self::Fs(error),
+        }
+    }
 }
 
 impl From<std::io::Error> for Error {

@@ -3,7 +3,7 @@
 use hlsl_worktree::Worktree;
 
 use crate::Result;
-use crate::turn::refuse_broken;
+use crate::index_lock::refuse_broken;
 
 /// CodeGraph ignores `target` and `coverage` in any letter case.
 pub(crate) const NEGATIONS: [&str; 2] = ["!Target/", "!Coverage/"];

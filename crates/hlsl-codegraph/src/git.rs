@@ -4,11 +4,12 @@ use std::process::Command;
 use std::time::{Duration, Instant};
 
 use hlsl_fs::Environment;
+use hlsl_process::{Group, Process};
 use hlsl_worktree::Worktree;
 
 use crate::Result;
-use crate::process::{capture, shield};
-use crate::turn::Turn;
+use crate::index_lock::IndexLock;
+use crate::process::{capture, stdout};
 
 /// How long another git, such as an editor's `git status`, may hold the index.
 const INDEX_LOCK_PATIENCE: Duration = Duration::from_secs(5);
@@ -58,26 +59,25 @@ impl Git<'_> {
         Ok(staged("blob")? == contents || staged("--filters")? == contents)
     }
 
-    pub(crate) fn skip_gitignore(&self, skip: bool, turn: &Turn) -> Result<()> {
+    pub(crate) fn skip_gitignore(&self, skip: bool, lock: &IndexLock) -> Result<()> {
         let flag = if skip {
             "--skip-worktree"
         } else {
             "--no-skip-worktree"
         };
         let mut command = self.command()?;
-        // A git killed with us would leave `index.lock` for the user to delete.
-        shield(&mut command).args(["update-index", flag, "--", ".gitignore"]);
-        command.stdin(turn.stdin()?);
-        let deadline = Instant::now() + INDEX_LOCK_PATIENCE;
-        loop {
-            match capture(&mut command) {
-                Err(crate::Error::Failed { output, .. })
-                    if output.contains("index.lock") && Instant::now() < deadline =>
-                {
-                    std::thread::sleep(Duration::from_millis(50));
-                }
-                outcome => return outcome.map(drop),
-            }
-        }
+        command.args(["update-index", flag, "--", ".gitignore"]);
+        let (index_lock, start) = (self.worktree.git_dir().join("index.lock"), Instant::now());
+        let mut failures_while_free = 0;
+        let attempt = || {
+            // A git killed with us would leave `index.lock` for the user to delete.
+            let git = Process::new(&mut command).group(Group::Shielded);
+            let outcome = stdout(git.stdin(lock.stdin()?).output(), &command);
+            // The other git may have ended just after ours failed.
+            failures_while_free += u32::from(!index_lock.exists());
+            let is_final = failures_while_free > 3 || start.elapsed() > INDEX_LOCK_PATIENCE;
+            Ok((outcome.is_ok() || is_final).then_some(outcome))
+        };
+        hlsl_fs::wait_for(attempt, || (), || false)?.map(drop)
     }
 }

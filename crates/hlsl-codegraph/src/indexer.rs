@@ -7,9 +7,9 @@ use crate::config::{self, Config};
 use crate::exclude::{LEFTOVERS, reveal_back_ends};
 use crate::git::Git;
 use crate::gitignore::{self, Gitignore};
+use crate::index_lock::IndexLock;
 use crate::plan::Action;
 use crate::program::{self, Program};
-use crate::turn::Turn;
 use crate::{Error, Observer, Origin, Plan, Report, Result, Settings, Start, back_ends};
 
 /// Indexes a workspace's worktrees with the `codegraph` program.
@@ -44,8 +44,8 @@ impl<'a> Indexer<'a> {
         self.decide(worktree, start, true)
     }
 
-    /// Creates or refreshes the index, and checks it. Calls on one worktree take
-    /// turns, so the plan is made after any wait. After a kill at any moment,
+    /// Creates or refreshes the index, and checks it. It locks the worktree's
+    /// index, and plans after any wait. After a kill at any moment,
     /// the next call mends what was left.
     pub fn update(
         &self,
@@ -53,11 +53,11 @@ impl<'a> Indexer<'a> {
         start: Start,
         observer: &dyn Observer,
     ) -> Result<Report> {
-        let turn = Turn::take(worktree, observer)?;
+        let lock = IndexLock::take(worktree, observer)?;
         self.program.wait_until_idle(worktree, observer)?;
         let attempt = || {
             let plan = self.decide(worktree, start, false)?;
-            self.carry_out(&plan, worktree, &turn, observer)
+            self.carry_out(&plan, worktree, &lock, observer)
                 .map(|()| plan)
         };
         let plan = match (attempt(), start) {
@@ -65,7 +65,7 @@ impl<'a> Indexer<'a> {
             (Err(Error::UnusableSeed { .. }), Start::Best) => attempt()?,
             (outcome, _) => outcome?,
         };
-        let mut report = self.verify(worktree, &plan.config, &turn)?;
+        let mut report = self.verify(worktree, &plan.config, &lock)?;
         for step in plan.steps {
             match step.action {
                 Action::Init => report.origin = Origin::Built,
@@ -83,7 +83,7 @@ impl<'a> Indexer<'a> {
         &self,
         plan: &Plan,
         worktree: &Worktree,
-        turn: &Turn,
+        lock: &IndexLock,
         observer: &dyn Observer,
     ) -> Result<()> {
         let program = &self.program;
@@ -101,8 +101,8 @@ impl<'a> Indexer<'a> {
                 }
                 Action::WriteConfig => plan.config.write()?,
                 Action::Reveal => reveal_back_ends(worktree)?,
-                Action::HideBlock => gitignore()?.hide(None, turn)?,
-                Action::RestoreGitignore => gitignore()?.restore(turn)?,
+                Action::HideBlock => gitignore()?.hide(None, lock)?,
+                Action::RestoreGitignore => gitignore()?.restore(lock)?,
                 Action::Seed(seed) => {
                     let wanted = self.wanted(&plan.config, false);
                     let copied = database.copy_from(&program.database(seed), &wanted)?;
@@ -111,11 +111,11 @@ impl<'a> Indexer<'a> {
                 }
                 Action::Init => {
                     database.discard()?;
-                    program.run("init", worktree, turn)?;
+                    program.run("init", worktree, lock, observer)?;
                 }
                 Action::Sync => {
                     program.wait_until_idle(worktree, observer)?;
-                    program.run("sync", worktree, turn)?;
+                    program.run("sync", worktree, lock, observer)?;
                 }
             }
         }
@@ -124,14 +124,14 @@ impl<'a> Indexer<'a> {
 
     /// CodeGraph exits 0 after a failed `init`, and after syncing the index of a
     /// parent directory.
-    fn verify(&self, worktree: &Worktree, config: &Config, turn: &Turn) -> Result<Report> {
+    fn verify(&self, worktree: &Worktree, config: &Config, lock: &IndexLock) -> Result<Report> {
         let (path, env) = (worktree.path().to_owned(), &self.program.env);
         let database = self.program.database(worktree);
         let files = match database.files(&self.wanted(config, false))? {
             Ok(files) => files,
             Err(defect) => return Err(Error::UnusableResult { path, defect }),
         };
-        let status = self.program.status(worktree, turn)?;
+        let status = self.program.status(worktree, lock)?;
         let found = hlsl_fs::resolve_path(&status.project_path);
         if found != path {
             return Err(Error::ForeignIndex { path, found });
@@ -146,7 +146,7 @@ impl<'a> Indexer<'a> {
             symbols: status.node_count,
             own_scope: config.state == config::State::UsersOwn,
             gitignore: gitignore::status(worktree, env)?,
-            warnings: program::warnings(turn)?,
+            warnings: program::warnings(lock)?,
         })
     }
 }

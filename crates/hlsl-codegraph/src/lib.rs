@@ -9,6 +9,7 @@ mod exclude;
 mod generated;
 mod git;
 pub mod gitignore;
+mod index_lock;
 mod indexer;
 mod observer;
 mod plan;
@@ -17,7 +18,6 @@ mod program;
 mod report;
 mod scope;
 mod seed;
-mod turn;
 
 pub use error::{Defect, Error, Result};
 pub use exclude::reveal_back_ends;

@@ -5,10 +5,10 @@ use hlsl_worktree::{Kind, Worktree};
 use serde::Serialize;
 
 use crate::config::{self, Config};
-use crate::database::Wanted;
+use crate::database::WantedIndex;
 use crate::git::Git;
 use crate::gitignore::Gitignore;
-use crate::{Defect, Error, Indexer, Result, seed, turn};
+use crate::{Defect, Error, Indexer, Result, index_lock, seed};
 
 /// What an index starts from.
 #[derive(Clone, Copy, Debug, Default)]
@@ -54,6 +54,13 @@ pub struct Step {
 }
 
 impl Step {
+    /// Its reason, program and directory, as every library describes a step.
+    pub fn description(&self) -> hlsl_process::Step {
+        let mut description = hlsl_process::Step::new(&self.reason);
+        (description.argv, description.cwd) = (self.argv.clone(), self.cwd.clone());
+        description
+    }
+
     /// Whether the step writes the index, which takes time. The others prepare.
     pub fn writes_index(&self) -> bool {
         matches!(self.action, Action::Seed(_) | Action::Init | Action::Sync)
@@ -74,7 +81,7 @@ pub(crate) enum Action {
 
 impl Indexer<'_> {
     pub(crate) fn decide(&self, worktree: &Worktree, start: Start, dry: bool) -> Result<Plan> {
-        turn::refuse_broken(worktree)?;
+        index_lock::refuse_broken(worktree)?;
         let env = &self.program.env;
         let config = Config::decide(&Git { worktree, env }, self.workspace.root(), self.settings)?;
         let mut actions = vec![(Action::Exclude, "keep the index out of git".to_owned())];
@@ -91,8 +98,8 @@ impl Indexer<'_> {
         Ok(Plan { steps, config })
     }
 
-    pub(crate) fn wanted<'a>(&self, config: &'a Config, leave_no_trace: bool) -> Wanted<'a> {
-        Wanted {
+    pub(crate) fn wanted<'a>(&self, config: &'a Config, leave_no_trace: bool) -> WantedIndex<'a> {
+        WantedIndex {
             version: self.program.version.to_string(),
             extensions: &config.scope.extensions,
             leave_no_trace,
@@ -125,7 +132,7 @@ impl Indexer<'_> {
         &self,
         worktree: &Worktree,
         start: Start,
-        wanted: &Wanted,
+        wanted: &WantedIndex,
     ) -> Result<Vec<(Action, String)>> {
         let check = |worktree| self.program.database(worktree).check(wanted);
         let sync = (Action::Sync, "sync the files that differ".to_owned());

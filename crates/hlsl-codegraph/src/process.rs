@@ -1,8 +1,9 @@
 //! Starting and finding processes.
 
-use std::process::{Command, ExitStatus};
+use std::process::{Command, ExitStatus, Output};
 use std::time::{SystemTime, UNIX_EPOCH};
 
+use hlsl_process::Process;
 use sysinfo::{Pid, ProcessRefreshKind, ProcessStatus, ProcessesToUpdate, System};
 
 use crate::{Error, Result};
@@ -18,11 +19,15 @@ pub(crate) fn describe(command: &Command) -> String {
     words.join(" ")
 }
 
-pub(crate) fn cannot_spawn(command: &Command, cause: std::io::Error) -> Error {
-    Error::Spawn {
-        program: command.get_program().to_string_lossy().into(),
-        cause,
-    }
+/// Turns a run that gave no exit status into an error.
+pub(crate) fn ended(ran: Result<Output, hlsl_process::Error>, command: &Command) -> Result<Output> {
+    ran.map_err(|cause| match cause {
+        hlsl_process::Error::Interrupted => Error::Interrupted,
+        cause => Error::Spawn {
+            program: command.get_program().to_string_lossy().into(),
+            cause: cause.into(),
+        },
+    })
 }
 
 pub(crate) fn failure(command: &Command, status: ExitStatus, output: &[u8]) -> Error {
@@ -37,18 +42,19 @@ pub(crate) fn failure(command: &Command, status: ExitStatus, output: &[u8]) -> E
 
 /// The standard output of a command that must succeed.
 pub(crate) fn capture(command: &mut Command) -> Result<Vec<u8>> {
-    let output = command.output().map_err(|e| cannot_spawn(command, e))?;
+    stdout(Process::new(command).output(), command)
+}
+
+/// The standard output of a run of `command` that must have succeeded.
+pub(crate) fn stdout(
+    ran: Result<Output, hlsl_process::Error>,
+    command: &Command,
+) -> Result<Vec<u8>> {
+    let output = ended(ran, command)?;
     if !output.status.success() {
         return Err(failure(command, output.status, &output.stderr));
     }
     Ok(output.stdout)
-}
-
-/// Puts a command out of reach of a signal sent to our process group.
-pub(crate) fn shield(command: &mut Command) -> &mut Command {
-    #[cfg(unix)]
-    std::os::unix::process::CommandExt::process_group(command, 0);
-    command
 }
 
 /// Whether the process that had `pid` at `time` still runs. A zombie does not,

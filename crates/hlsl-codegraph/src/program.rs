@@ -7,14 +7,14 @@ use std::process::Command;
 
 use camino::{Utf8Path, Utf8PathBuf};
 use hlsl_fs::Environment;
+use hlsl_process::{Group, Process, Stream};
 use hlsl_worktree::Worktree;
 use semver::Version;
 use serde::Deserialize;
 
 use crate::database::Database;
-use crate::observer::{Observer, wait_for};
-use crate::turn::Turn;
-use crate::{Error, Result, process};
+use crate::index_lock::IndexLock;
+use crate::{Error, Observer, Result, process};
 
 /// The first release that reads a worktree's own `info/exclude`.
 const READS_INFO_EXCLUDE: Version = Version::new(1, 6, 1);
@@ -81,10 +81,11 @@ impl Program {
             let pid = std::fs::read_to_string(&lock).ok()?.trim().parse().ok()?;
             process::still_runs(pid, lock.metadata().ok()?.modified().ok()?).then_some(pid)
         };
-        wait_for(
-            observer,
-            || format!("CodeGraph, process {}", holder().unwrap_or_default()),
+        let name = || format!("CodeGraph, process {}", holder().unwrap_or_default());
+        hlsl_fs::wait_for(
             || Ok(holder().is_none().then_some(())),
+            || observer.waiting(&name()),
+            || observer.is_interrupted(),
         )?;
         // CodeGraph would take a zombie or a reused number for the holder.
         match fs_err::remove_file(&lock) {
@@ -93,35 +94,47 @@ impl Program {
         }
     }
 
-    /// Runs `init` or `sync`, with its output in the turn's log.
-    pub(crate) fn run(&self, verb: &str, worktree: &Worktree, turn: &Turn) -> Result<()> {
-        let log: File = fs_err::File::create(turn.log())?.into();
-        let mut command = self.command(verb, worktree, turn)?;
-        command.stdout(log.try_clone()?).stderr(log);
-        let status = command
-            .status()
-            .map_err(|e| process::cannot_spawn(&command, e))?;
+    /// Runs `init` or `sync`, with its output in the lock's log.
+    pub(crate) fn run(
+        &self,
+        verb: &str,
+        worktree: &Worktree,
+        lock: &IndexLock,
+        observer: &dyn Observer,
+    ) -> Result<()> {
+        let log: File = fs_err::File::create(lock.log())?.into();
+        let mut command = self.command(verb, worktree);
+        let ran = Process::new(&mut command)
+            .stdin(lock.stdin()?)
+            .redirect(Stream::Stdout, log.try_clone()?)
+            .redirect(Stream::Stderr, log)
+            // An observer may never cancel, and then only Ctrl-C can stop it.
+            .group(Group::Callers)
+            .cancel_when(&|| observer.is_interrupted())
+            .output();
+        let status = process::ended(ran, &command)?.status;
         if !status.success() {
             return Err(process::failure(
                 &command,
                 status,
-                &fs_err::read(turn.log())?,
+                &fs_err::read(lock.log())?,
             ));
         }
         Ok(())
     }
 
-    pub(crate) fn status(&self, worktree: &Worktree, turn: &Turn) -> Result<Status> {
-        let mut command = self.command("status", worktree, turn)?;
-        let output = process::capture(command.arg("--json"))?;
+    pub(crate) fn status(&self, worktree: &Worktree, lock: &IndexLock) -> Result<Status> {
+        let mut command = self.command("status", worktree);
+        let status = Process::new(command.arg("--json")).stdin(lock.stdin()?);
+        let output = process::stdout(status.output(), &command)?;
         serde_json::from_slice(&output).map_err(|cause| unexpected(&command, cause))
     }
 
-    fn command(&self, verb: &str, worktree: &Worktree, turn: &Turn) -> Result<Command> {
+    fn command(&self, verb: &str, worktree: &Worktree) -> Command {
         let mut command = self.env.command(&self.path);
         command.arg(verb).arg(worktree.path());
-        command.current_dir(worktree.path()).stdin(turn.stdin()?);
-        Ok(command)
+        command.current_dir(worktree.path());
+        command
     }
 }
 
@@ -135,8 +148,8 @@ pub(crate) fn dir_name(env: &Environment) -> &str {
 
 /// What the last run warned of, such as a part of `codegraph.json` that it
 /// ignored. Each is followed by a JavaScript object, which is dropped.
-pub(crate) fn warnings(turn: &Turn) -> Result<Vec<String>> {
-    let log = fs_err::read(turn.log())?;
+pub(crate) fn warnings(lock: &IndexLock) -> Result<Vec<String>> {
+    let log = fs_err::read(lock.log())?;
     let log = String::from_utf8_lossy(&log);
     let lines = log
         .lines()

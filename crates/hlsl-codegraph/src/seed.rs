@@ -5,7 +5,7 @@ use std::collections::HashMap;
 
 use hlsl_worktree::{Workspace, Worktree};
 
-use crate::database::{Files, Wanted};
+use crate::database::{Files, WantedIndex};
 use crate::program::Program;
 
 /// The sibling whose sound and complete index leaves the least to sync.
@@ -13,7 +13,7 @@ pub(crate) fn best<'a>(
     workspace: &'a Workspace,
     target: &Worktree,
     program: &Program,
-    wanted: &Wanted,
+    wanted: &WantedIndex,
 ) -> Option<&'a Worktree> {
     let mut sizes = HashMap::new();
     let mut ranked: Vec<_> = (workspace.worktrees().iter())

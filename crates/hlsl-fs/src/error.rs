@@ -17,6 +17,8 @@ pub enum Error {
     },
     #[error("the path {} is not valid UTF-8", path.display())]
     NonUtf8Path { path: std::path::PathBuf },
+    #[error("interrupted")]
+    Interrupted,
     #[error("{path} is not UTF-8 text")]
     NotText { path: Utf8PathBuf },
     #[error("{path} is larger than the limit of {} MiB", limit >> 20)]

@@ -17,7 +17,7 @@ pub use environment::Environment;
 pub use error::{Error, Result};
 pub use file::{TEXT_LIMIT, read_text, read_text_from, replace};
 pub use link::symlink;
-pub use lock::{Access, Lock};
+pub use lock::{Access, Lock, wait_for};
 pub use path::{canonicalize, resolve_path};
 pub use state::{read_state, write_state};
 pub use suggest::near_misses;

@@ -1,11 +1,11 @@
 use std::fs::File;
 use std::io::{self, ErrorKind, Write};
-use std::time::SystemTime;
+use std::time::{Duration, SystemTime};
 
 use camino::{Utf8Path, Utf8PathBuf};
 use tempfile::TempPath;
 
-use crate::Result;
+use crate::{Error, Result};
 
 /// How a lock is held.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -20,16 +20,48 @@ pub enum Access {
 /// process dies. Children do not inherit it.
 ///
 /// The file is never deleted, since that would admit a second holder. Taking
-/// one lock twice in a process waits for ever. Each holder leaves a note in
+/// one lock twice on a thread waits for ever. Each holder leaves a note in
 /// `<file>.holders/`, which tells others whom they wait for, and tells the
 /// next holder that this one was killed.
 #[derive(Debug)]
 pub struct Lock {
     // Fields drop in order, so the note is gone before the lock is free.
     _note: TempPath,
-    _file: fd_lock::RwLock<File>,
+    _file: LockedFile,
     abandoned_notes: Vec<Utf8PathBuf>,
     last_use: SystemTime,
+}
+
+#[derive(Debug)]
+struct LockedFile(File);
+
+impl Drop for LockedFile {
+    fn drop(&mut self) {
+        // A child that another thread is starting has the file open until its `exec`.
+        let _ = self.0.unlock();
+    }
+}
+
+/// The one wait for a lock of any kind: repeats `attempt` until it gives a value, or
+/// until `is_cancelled`, with [`Error::Interrupted`]. `on_wait` is called if the first fails.
+pub fn wait_for<T>(
+    mut attempt: impl FnMut() -> Result<Option<T>>,
+    on_wait: impl FnOnce(),
+    is_cancelled: impl Fn() -> bool,
+) -> Result<T> {
+    let (mut on_wait, mut pause) = (Some(on_wait), Duration::from_millis(1));
+    loop {
+        if let Some(value) = attempt()? {
+            return Ok(value);
+        } else if is_cancelled() {
+            return Err(Error::Interrupted);
+        } else if let Some(on_wait) = on_wait.take() {
+            on_wait();
+        }
+        // A blocking call could not be cancelled.
+        std::thread::sleep(pause);
+        pause = Duration::from_millis(20).min(pause * 2);
+    }
 }
 
 impl Lock {
@@ -41,16 +73,19 @@ impl Lock {
         holder: &str,
         on_wait: impl FnOnce(&[String]),
     ) -> Result<Self> {
-        let mut file = open(path)?;
-        if !try_lock(&mut file, access)? {
-            on_wait(&Self::holders(path));
-            // A forgotten guard leaves the lock held until the file closes.
-            match access {
-                Access::Shared => std::mem::forget(file.read()?),
-                Access::Exclusive => std::mem::forget(file.write()?),
-            }
-        }
-        Self::held(path, file, access, holder)
+        Self::wait(path, access, holder, on_wait, || false)
+    }
+
+    /// As [`Self::acquire`], giving up with [`Error::Interrupted`] once `is_cancelled`.
+    pub fn wait(
+        path: &Utf8Path,
+        access: Access,
+        holder: &str,
+        on_wait: impl FnOnce(&[String]),
+        is_cancelled: impl Fn() -> bool,
+    ) -> Result<Self> {
+        let attempt = || Self::try_acquire(path, access, holder);
+        wait_for(attempt, || on_wait(&Self::holders(path)), is_cancelled)
     }
 
     /// Takes the lock only if that needs no waiting.
@@ -111,7 +146,7 @@ impl Lock {
         note.write_all(holder.as_bytes())?;
         Ok(Self {
             _note: note.into_temp_path(),
-            _file: file,
+            _file: LockedFile(file.into_inner()),
             abandoned_notes,
             last_use,
         })

@@ -1,12 +1,11 @@
 use std::collections::{BTreeMap, BTreeSet};
-use std::io::{BufRead, BufReader};
-use std::process::Stdio;
+use std::io::BufRead;
 use std::time::Duration;
 
 use camino::{Utf8Path, Utf8PathBuf};
 use hlsl_fs::Environment;
+use hlsl_process::{Group, Process};
 use serde::{Deserialize, Serialize};
-use wait_timeout::ChildExt;
 
 /// The only variables that are recorded: those that change what a test does.
 /// Any other may hold a secret.
@@ -129,18 +128,10 @@ impl Compiler {
 
 fn first_line_of_version(path: &Utf8Path, env: &Environment) -> Option<String> {
     let mut command = env.command(path);
-    command
-        .arg("--version")
-        .stdin(Stdio::null())
-        .stdout(Stdio::piped())
-        .stderr(Stdio::null());
-    let mut child = command.spawn().ok()?;
-    let Some(status) = child.wait_timeout(Duration::from_secs(30)).ok()? else {
-        let _ = child.kill().and_then(|()| child.wait());
-        return None;
-    };
-    let line = BufReader::new(child.stdout.take()?).lines().next()?.ok()?;
-    status.success().then(|| line.trim().into())
+    let process = Process::new(command.arg("--version")).group(Group::Callers);
+    let output = process.time_limit(Duration::from_secs(30)).output().ok()?;
+    let line = output.stdout.lines().next()?.ok()?;
+    output.status.success().then(|| line.trim().into())
 }
 
 impl Setup {

@@ -30,6 +30,8 @@ pub enum Error {
     Unrecordable { path: Utf8PathBuf, value: String },
     #[error("cannot run the Vulkan probe: {0}")]
     Probe(std::io::Error),
+    #[error("interrupted")]
+    Interrupted,
     #[error(transparent)]
     Fs(#[from] hlsl_fs::Error),
 }

@@ -5,7 +5,7 @@ use std::process::Stdio;
 use std::time::Duration;
 
 use hlsl_fs::Environment;
-use wait_timeout::ChildExt;
+use hlsl_process::{CancelToken, Process, Stream};
 
 use crate::layer::without_layers;
 use crate::{Driver, Error, Layer, Probe, ProbeStatus, Result, loader};
@@ -31,6 +31,7 @@ pub struct Prober {
     program: OsString,
     arguments: Vec<OsString>,
     time_limit: Duration,
+    cancel: CancelToken,
 }
 
 impl Prober {
@@ -44,6 +45,7 @@ impl Prober {
             program: program.into(),
             arguments: arguments.into_iter().map(Into::into).collect(),
             time_limit: Duration::from_secs(10),
+            cancel: CancelToken::default(),
         }
     }
 
@@ -54,9 +56,21 @@ impl Prober {
         self
     }
 
+    /// Lets `cancel` stop the children, and end a probe with [`Error::Interrupted`].
+    #[must_use]
+    pub fn with_cancel_token(self, cancel: CancelToken) -> Self {
+        Self { cancel, ..self }
+    }
+
     /// What a program started with `env` would find.
     pub fn probe(&self, env: &Environment) -> Result<Probe> {
-        self.run(env).map_err(Error::Probe)
+        match self.run(env) {
+            Err(hlsl_process::Error::Interrupted) => Err(Error::Interrupted),
+            Err(late @ hlsl_process::Error::TimedOut(_)) => {
+                Ok(Probe::ended(ProbeStatus::Hung, late.to_string()))
+            }
+            ran => ran.map_err(|error| Error::Probe(error.into())),
+        }
     }
 
     /// Loads each driver alone, with no layer, all at the same time. One that
@@ -73,30 +87,28 @@ impl Prober {
         })
     }
 
-    fn run(&self, env: &Environment) -> io::Result<Probe> {
+    fn run(&self, env: &Environment) -> Result<Probe, hlsl_process::Error> {
         // Files, because a driver's helper process could hold a pipe open.
         let (stdout, stderr) = (tempfile::tempfile()?, tempfile::tempfile()?);
-        let mut child = (env.command(&self.program))
+        let mut command = env.command(&self.program);
+        command
             .args(&self.arguments)
             // So that a core dump does not land in the user's checkout.
             .current_dir(tempfile::env::temp_dir())
             .env("MESA_SHADER_CACHE_DISABLE", "true")
-            .env("VK_LOADER_DEBUG", "error")
+            .env("VK_LOADER_DEBUG", "error");
+        let exit = Process::new(&mut command)
             .stdin(Stdio::piped())
-            .stdout(stdout.try_clone()?)
-            .stderr(stderr.try_clone()?)
-            .spawn()?;
-        let _open_while_we_live = child.stdin.take();
-        let Some(exit) = child.wait_timeout(self.time_limit)? else {
-            child.kill()?;
-            // A process stuck in the kernel's half of a driver outlives SIGKILL.
-            child.wait_timeout(Duration::from_secs(1))?;
-            let detail = format!("no answer in {:?}", self.time_limit);
-            return Ok(Probe::ended(ProbeStatus::Hung, detail));
-        };
+            .redirect(Stream::Stdout, stdout.try_clone()?)
+            .redirect(Stream::Stderr, stderr.try_clone()?)
+            .time_limit(self.time_limit)
+            .cancel_when(&|| self.cancel.is_cancelled())
+            .stream(|_, _| ())?;
         let (stdout, stderr) = (written_to(stdout)?, written_to(stderr)?);
         let mut probe = match stdout.lines().find_map(|line| line.strip_prefix(ANSWER)) {
-            Some(answer) if exit.success() => serde_json::from_str(answer)?,
+            Some(answer) if exit.success() => {
+                serde_json::from_str(answer).map_err(io::Error::from)?
+            }
             _ => Probe::ended(ProbeStatus::Crashed, exit.to_string()),
         };
         let complaint = stderr.lines().map(str::trim).find(|line| !line.is_empty());

@@ -98,7 +98,36 @@ pub enum Error {
         stderr: String,
     },
     #[error(transparent)]
-    Fs(#[from] hlsl_fs::Error),
+    Fs(hlsl_fs::Error),
+}
+
+pub(crate) const BISECTION: &str = "bisection";
+
+impl Error {
+    /// Whether a `git bisect` that has not been reset is in the way.
+    pub fn is_bisection_in_progress(&self) -> bool {
+        matches!(self, Self::InProgress { operation, .. } if *operation == BISECTION)
+    }
+}
+
+impl From<hlsl_fs::Error> for Error {
+    fn from(error: hlsl_fs::Error) -> Self {
+        match error {
+            hlsl_fs::Error::Interrupted => Self::Interrupted,
+            error => Self::Fs(error),
+        }
+    }
+}
+
+impl From<hlsl_process::Error> for Error {
+    fn from(error: hlsl_process::Error) -> Self {
+        match error {
+            hlsl_process::Error::Interrupted => Self::Interrupted,
+            error => Self::NoGit {
+                cause: error.into(),
+            },
+        }
+    }
 }
 
 impl From<std::io::Error> for Error {

@@ -4,6 +4,7 @@ use std::process::{Command, Stdio};
 
 use camino::Utf8Path;
 use hlsl_fs::Environment;
+use hlsl_process::{Group, Process};
 
 use crate::{Error, Result};
 
@@ -12,11 +13,31 @@ use crate::{Error, Result};
 pub(crate) struct Git<'a> {
     dir: &'a Utf8Path,
     env: &'a Environment,
+    is_cancelled: Option<&'a dyn Fn() -> bool>,
 }
 
 impl<'a> Git<'a> {
     pub(crate) fn new(dir: &'a Utf8Path, env: &'a Environment) -> Self {
-        Self { dir, env }
+        Self {
+            dir,
+            env,
+            is_cancelled: None,
+        }
+    }
+
+    /// Has git stopped once `is_cancelled`, for one that uses the network.
+    pub(crate) fn until(mut self, is_cancelled: &'a dyn Fn() -> bool) -> Self {
+        self.is_cancelled = Some(is_cancelled);
+        self
+    }
+
+    pub(crate) fn process(self, command: &'a mut Command) -> Process<'a> {
+        let process = Process::new(command);
+        match self.is_cancelled {
+            // In another group it could not ask for credentials on the terminal.
+            Some(is_cancelled) => process.cancel_when(is_cancelled).group(Group::Callers),
+            None => process,
+        }
     }
 
     pub(crate) fn command(self) -> Command {
@@ -40,8 +61,8 @@ impl<'a> Git<'a> {
     ) -> Result<String> {
         let args: Vec<S> = args.into_iter().collect();
         let args: Vec<&str> = args.iter().map(AsRef::as_ref).collect();
-        let output = self.command().args(&args).stdin(input).output();
-        let output = output.map_err(|cause| Error::NoGit { cause })?;
+        let mut command = self.command();
+        let output = self.process(command.args(&args)).stdin(input).output()?;
         if !output.status.success() {
             return Err(self.failure(&args, &output.stderr));
         }

@@ -23,12 +23,16 @@ mod worktree;
 pub use bisect::{CommitRange, Scratch, Snapshot};
 pub use breakage::Breakage;
 pub use change::{
-    CloneDepth, Effect, Loss, Observer, Outcome, Plan, RemoveOptions, SetupOptions, Step, Turn,
+    CloneDepth, Effect, Loss, Observer, Outcome, Plan, RemoveOptions, RepoLock, SetupOptions, Step,
     Work,
 };
 pub use error::{Error, Result};
 pub use kind::Kind;
-pub use sparse::fetch_tag_files;
+pub use sparse::{fetch_tag_files, fetch_tag_files_until};
 pub use spec::Spec;
 pub use workspace::Workspace;
 pub use worktree::Worktree;
+
+/// The former name of [`RepoLock`].
+#[deprecated = "use RepoLock"]
+pub type Turn<'a> = RepoLock<'a>;

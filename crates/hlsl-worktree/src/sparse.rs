@@ -1,5 +1,6 @@
 use camino::Utf8Path;
 use hlsl_fs::Environment;
+use hlsl_process::CancelToken;
 
 use crate::Result;
 use crate::git::Git;
@@ -17,7 +18,20 @@ pub fn fetch_tag_files(
     into: &Utf8Path,
     env: &Environment,
 ) -> Result<()> {
-    let git = Git::new(into, env);
+    fetch_tag_files_until(url, tag, paths, into, env, &CancelToken::default())
+}
+
+/// As [`fetch_tag_files`], stopping git once `cancel` is cancelled.
+pub fn fetch_tag_files_until(
+    url: &str,
+    tag: &str,
+    paths: &[&str],
+    into: &Utf8Path,
+    env: &Environment,
+    cancel: &CancelToken,
+) -> Result<()> {
+    let is_cancelled = || cancel.is_cancelled();
+    let git = Git::new(into, env).until(&is_cancelled);
     let git_dir = into.join(".git");
     git.read(["init", "--quiet", "--template="])?;
     for (key, value) in [

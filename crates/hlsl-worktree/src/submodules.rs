@@ -6,8 +6,9 @@
 
 use camino::{Utf8Path, Utf8PathBuf};
 use hlsl_fs::{Environment, remove_tree};
+use hlsl_process::CancelToken;
 
-use crate::change::session::Session;
+use crate::change::writer::GitWriter;
 use crate::gitmodules::{self, Module};
 use crate::links::{self, Links};
 use crate::{Result, Worktree, exclude};
@@ -26,11 +27,16 @@ impl Worktree {
     /// Checks out the missing submodules, and leaves the others as they are.
     /// This needs no network when the main checkout has their commits.
     pub fn fill_submodules(&self, env: &Environment) -> Result<()> {
+        self.fill_submodules_until(env, &CancelToken::default())
+    }
+
+    /// As [`Self::fill_submodules`], ending a wait or a fetch once `cancel` is cancelled.
+    pub fn fill_submodules_until(&self, env: &Environment, cancel: &CancelToken) -> Result<()> {
         if missing(&self.path).is_empty() {
             return Ok(());
         }
         self.require_sound()?;
-        fill(&self.path, Existing::Keep, env, &())
+        fill(&self.path, Existing::Keep, env, cancel)
     }
 }
 
@@ -42,7 +48,7 @@ pub(crate) enum Existing {
     Align,
 }
 
-/// Fills the submodules of any checkout, taking turns with others that do.
+/// Fills the submodules of any checkout, under its repository's lock.
 pub(crate) fn fill(
     checkout: &Utf8Path,
     existing: Existing,
@@ -52,9 +58,9 @@ pub(crate) fn fill(
     let Some(links) = Links::of(checkout).filter(|_| !gitmodules::read(checkout).is_empty()) else {
         return Ok(());
     };
-    let session = Session::begin(&lock_file(&links.common_dir), env, observer)?;
+    let writer = GitWriter::lock(&lock_file(&links.common_dir), env, observer)?;
     let filler = Filler {
-        session: &session,
+        writer: &writer,
         existing,
         shallow: links.common_dir.join("shallow").exists(),
     };
@@ -91,12 +97,12 @@ pub(crate) fn is_filled(dir: &Utf8Path) -> bool {
 
 /// Checks a submodule out again from the git directory that its parent still
 /// has for it, which may hold the user's branches. False if there is none.
-pub(crate) fn revive(session: &Session, parent: &Utf8Path, module: &Module) -> Result<bool> {
-    let revivable = has_leftover(parent, module, session.env)?;
+pub(crate) fn revive(writer: &GitWriter, parent: &Utf8Path, module: &Module) -> Result<bool> {
+    let revivable = has_leftover(parent, module, writer.env)?;
     if revivable {
         let update = ["--literal-pathspecs", "submodule", "update", "--init"];
         let options = ["--checkout", "--force", "--", module.path.as_str()];
-        session.change(parent, &[update, options].concat())?;
+        writer.change(parent, &[update, options].concat())?;
     }
     Ok(revivable)
 }
@@ -117,7 +123,7 @@ pub(crate) fn has_leftover(parent: &Utf8Path, module: &Module, env: &Environment
 }
 
 struct Filler<'a> {
-    session: &'a Session<'a>,
+    writer: &'a GitWriter<'a>,
     existing: Existing,
     shallow: bool,
 }
@@ -131,11 +137,11 @@ impl Filler<'_> {
             let twin = twin.as_deref().filter(|twin| is_filled(twin));
             let realign = self.existing == Existing::Align && is_filled(&dir);
             if (realign || is_empty_dir(&dir))
-                && let Some(commit) = self.session.git(parent).gitlink(&module.path)?
+                && let Some(commit) = self.writer.git(parent).gitlink(&module.path)?
             {
                 if realign {
                     self.check_out(&dir, &commit, twin)?;
-                } else if !revive(self.session, parent, &module)? {
+                } else if !revive(self.writer, parent, &module)? {
                     self.create(parent, &module, &commit, twin)?;
                 }
             }
@@ -153,10 +159,10 @@ impl Filler<'_> {
         commit: &str,
         twin: Option<&Utf8Path>,
     ) -> Result<()> {
-        let (session, path) = (self.session, module.path.as_str());
-        let url = || session.git(parent).config(&module.key("url"));
+        let (writer, path) = (self.writer, module.path.as_str());
+        let url = || writer.git(parent).config(&module.key("url"));
         if url()?.is_none() {
-            session.change(
+            writer.change(
                 parent,
                 &["--literal-pathspecs", "submodule", "init", "--", path],
             )?;
@@ -173,9 +179,9 @@ impl Filler<'_> {
             40 => "--object-format=sha1",
             _ => "--object-format=sha256",
         };
-        let made = session
+        let made = writer
             .transfer(&draft, &["init", "--quiet", format])
-            .and_then(|()| session.transfer(&draft, &["remote", "add", "--", "origin", &url]))
+            .and_then(|()| writer.transfer(&draft, &["remote", "add", "--", "origin", &url]))
             .and_then(|()| self.check_out(&draft, commit, twin));
         if made.is_err() {
             remove_tree(&draft)?;
@@ -189,7 +195,7 @@ impl Filler<'_> {
     }
 
     fn check_out(&self, dir: &Utf8Path, commit: &str, twin: Option<&Utf8Path>) -> Result<()> {
-        let git = self.session.git(dir);
+        let git = self.writer.git(dir);
         if git.commit("HEAD")?.as_deref() == Some(commit) {
             return Ok(());
         }
@@ -197,14 +203,14 @@ impl Filler<'_> {
             self.fetch(dir, commit, twin)?;
         }
         let checkout = ["checkout", "--quiet", "--detach", "--no-overwrite-ignore"];
-        self.session
+        self.writer
             .change(dir, &[&checkout[..], &[commit]].concat())
     }
 
     fn fetch(&self, dir: &Utf8Path, commit: &str, twin: Option<&Utf8Path>) -> Result<()> {
-        let session = self.session;
+        let writer = self.writer;
         // A depth would cut the history of a repository that has one already.
-        let is_new = session.git(dir).commit("HEAD")?.is_none();
+        let is_new = writer.git(dir).commit("HEAD")?.is_none();
         let depth = match is_new && self.shallow {
             true => "--depth=2",
             false => "--update-shallow",
@@ -214,14 +220,14 @@ impl Filler<'_> {
             let policy = format!("protocol.file.allow={file_policy}");
             let fetch = ["-c", &policy, "fetch", "--no-tags", "--no-auto-gc"];
             let more = ["--no-recurse-submodules", "--no-write-fetch-head"];
-            session.transfer(dir, &[&fetch[..], &more, options].concat())
+            writer.transfer(dir, &[&fetch[..], &more, options].concat())
         };
         if twin.is_some_and(|twin| fetch("always", &[depth, twin.as_str(), &by_id]).is_ok()) {
             return Ok(());
         }
         // As in `git submodule`, a URL that came with the sources may lead to a
         // local repository only if the user allows that.
-        let git = session.git(dir);
+        let git = writer.git(dir);
         let policy = git
             .config("protocol.file.allow")?
             .or(git.config("protocol.allow")?);

@@ -3,6 +3,7 @@ use std::sync::Arc;
 
 use camino::{Utf8Path, Utf8PathBuf};
 use hlsl_fs::{Environment, canonicalize, resolve_path};
+use hlsl_process::CancelToken;
 
 use crate::{Error, Kind, Result, Worktree, discover, listing};
 
@@ -14,7 +15,10 @@ const LONGEST_KEY: usize = 240;
 /// A directory that holds the checkouts, with every worktree that it had when
 /// it was opened. Clones are cheap.
 #[derive(Clone, Debug)]
-pub struct Workspace(Arc<Listed>);
+pub struct Workspace {
+    listed: Arc<Listed>,
+    pub(crate) cancel: CancelToken,
+}
 
 #[derive(Debug)]
 struct Listed {
@@ -46,21 +50,28 @@ impl Workspace {
     pub(crate) fn list(root: Utf8PathBuf, env: &Environment) -> Self {
         let worktrees = listing::list(&root, env);
         let paths = worktrees.iter().map(|worktree| worktree.path.clone());
-        Self(Arc::new(Listed {
+        let listed = Arc::new(Listed {
             by_path: paths.zip(0..).collect(),
             root,
             env: env.clone(),
             worktrees,
-        }))
+        });
+        let cancel = CancelToken::default();
+        Self { listed, cancel }
+    }
+
+    /// Lets `cancel` stop the git that asks a remote while a change is planned.
+    pub fn with_cancel_token(self, cancel: CancelToken) -> Self {
+        Self { cancel, ..self }
     }
 
     /// Its directory, with no symlinks.
     pub fn root(&self) -> &Utf8Path {
-        &self.0.root
+        &self.listed.root
     }
 
     pub(crate) fn env(&self) -> &Environment {
-        &self.0.env
+        &self.listed.env
     }
 
     /// Where its state is kept. Creates nothing.
@@ -80,7 +91,7 @@ impl Workspace {
     /// Every worktree, broken ones too: by kind, the root checkout first, then
     /// by name.
     pub fn worktrees(&self) -> &[Worktree] {
-        &self.0.worktrees
+        &self.listed.worktrees
     }
 
     /// The worktrees of one repository, in the same order.
@@ -128,7 +139,7 @@ impl Workspace {
     }
 
     fn at_canonical(&self, path: &Utf8Path) -> Option<&Worktree> {
-        self.0.worktrees.get(*self.0.by_path.get(path)?)
+        self.listed.worktrees.get(*self.listed.by_path.get(path)?)
     }
 
     /// The file name under which state about a canonical path is kept: the

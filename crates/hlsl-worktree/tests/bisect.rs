@@ -35,8 +35,8 @@ fn long_history(count: usize, finish: impl FnOnce(&Sample, &Utf8PathBuf)) -> (Sa
 
 fn range(sample: &Sample, good: &str, bad: &str) -> Result<CommitRange> {
     let (workspace, offload) = open(sample, Kind::Offload);
-    let turn = workspace.take_turn("a test", &())?;
-    turn.fetch_commit_range(&offload, good, bad, |_| {})
+    let repo_lock = workspace.lock_repositories("a test", &())?;
+    repo_lock.fetch_commit_range(&offload, good, bad, |_| {})
 }
 
 #[test]

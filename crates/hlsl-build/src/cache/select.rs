@@ -1,5 +1,6 @@
 use camino::{Utf8Path, Utf8PathBuf};
 use hlsl_fs::Environment;
+use hlsl_process::Process;
 
 use super::variables::Variables;
 use super::{Choice, Distributor, Error, Result, Settings, Tool};
@@ -77,7 +78,7 @@ impl CompilerCache {
     /// compiles both. May ask the compiler for its version.
     pub fn shares_with(&self, compiler: &Utf8Path, env: &Environment) -> bool {
         let is_clang = || {
-            let version = env.command(compiler).arg("--version").output();
+            let version = Process::new(env.command(compiler).arg("--version")).output();
             version.is_ok_and(|said| String::from_utf8_lossy(&said.stdout).contains("clang"))
         };
         cfg!(unix) && (self.tool()).is_some_and(|tool| tool == Tool::Ccache || is_clang())

@@ -3,6 +3,7 @@ use std::collections::BTreeMap;
 use bytesize::ByteSize;
 use camino::Utf8Path;
 use hlsl_fs::Environment;
+use hlsl_process::Process;
 use serde::Deserialize;
 
 use super::{CompilerCache, Error, Result, Tool};
@@ -98,7 +99,7 @@ fn of_sccache(program: &Utf8Path, env: &Environment) -> Result<Statistics, Strin
 }
 
 fn ask(program: &Utf8Path, arguments: &[&str], env: &Environment) -> Result<String, String> {
-    let output = env.command(program).args(arguments).output();
+    let output = Process::new(env.command(program).args(arguments)).output();
     let output = output.map_err(|cause| cause.to_string())?;
     let text = |bytes| String::from_utf8_lossy(bytes).trim().to_owned();
     if output.status.success() {

@@ -1,7 +1,5 @@
 //! Gives a copy of Clang the HLSL headers that its package left out.
 
-use std::process::Stdio;
-
 use camino::{Utf8Path, Utf8PathBuf};
 use hlsl_fs::Environment;
 
@@ -72,7 +70,7 @@ impl Clang<'_> {
             output,
         };
         let mut command = self.env.command(self.prefix.join("bin/clang"));
-        let ran = command.args(arguments).stdin(Stdio::null()).output();
+        let ran = hlsl_process::Process::new(command.args(arguments)).output();
         let ran = ran.map_err(|cause| failed(cause.to_string()))?;
         if !ran.status.success() {
             let stderr = String::from_utf8_lossy(&ran.stderr);

@@ -40,8 +40,19 @@ pub enum Error {
         arguments: String,
         output: String,
     },
+    #[error("interrupted")]
+    Interrupted,
     #[error(transparent)]
-    Fs(#[from] hlsl_fs::Error),
+    Fs(hlsl_fs::Error),
+}
+
+impl From<hlsl_fs::Error> for Error {
+    fn from(error: hlsl_fs::Error) -> Self {
+        match error {
+            hlsl_fs::Error::Interrupted => Self::Interrupted,
+            error => Self::Fs(error),
+        }
+    }
 }
 
 impl From<std::io::Error> for Error {

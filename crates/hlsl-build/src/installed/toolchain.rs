@@ -1,5 +1,6 @@
 use camino::{Utf8Path, Utf8PathBuf};
 use hlsl_fs::{Access, Environment, Lock};
+use hlsl_process::CancelToken;
 
 use super::error::{Error, Result};
 use super::installation::Installation;
@@ -34,6 +35,7 @@ pub struct Toolchain {
     store: Utf8PathBuf,
     prefix: Utf8PathBuf,
     sources: Utf8PathBuf,
+    cancel: CancelToken,
 }
 
 impl Toolchain {
@@ -45,7 +47,13 @@ impl Toolchain {
             prefix: store.join(name),
             sources: store.join(installation.tag()),
             installation,
+            cancel: CancelToken::default(),
         }
+    }
+
+    /// Lets `cancel` end the wait for the store's lock.
+    pub fn with_cancel_token(self, cancel: CancelToken) -> Self {
+        Self { cancel, ..self }
     }
 
     /// What it is made from.
@@ -107,7 +115,8 @@ impl Toolchain {
 
     fn lock(&self, holder: &str, on_wait: impl FnOnce(&[String])) -> Result<Lock> {
         let file = self.store.join("lock");
-        let mut lock = Lock::acquire(&file, Access::Exclusive, holder, on_wait)?;
+        let is_cancelled = || self.cancel.is_cancelled();
+        let mut lock = Lock::wait(&file, Access::Exclusive, holder, on_wait, is_cancelled)?;
         for entry in self.store.read_dir_utf8()?.flatten() {
             if self.is_obsolete(entry.path()) {
                 // A killed command's git may still be writing there. Nothing

@@ -18,7 +18,7 @@ pub enum Ending {
 
 impl Ending {
     /// Reads the output of a test step, from [`Runner::run`](crate::Runner::run)
-    /// or from its [error](crate::Error::Failed).
+    /// or from its [error](crate::Error::Failed). What the tests printed is left out.
     ///
     /// ```
     /// use hlsl_build::lit::Ending;
@@ -27,6 +27,7 @@ impl Ending {
     /// assert_eq!(Ending::of(output), Ending::AtLimit);
     /// ```
     pub fn of(output: &str) -> Self {
+        let output = after_tests(output);
         let empty_input = output.lines().find_map(|line| {
             let (_, rest) = line.split_once("warning: input '")?;
             rest.strip_suffix("' contained no tests")
@@ -43,4 +44,10 @@ impl Ending {
             Self::Finished
         }
     }
+}
+
+/// What follows the output of the last test, which lit closes with a line of stars.
+pub(crate) fn after_tests(output: &str) -> &str {
+    let split = output.rsplit_once("\n********************");
+    split.map_or(output, |(_, rest)| rest)
 }

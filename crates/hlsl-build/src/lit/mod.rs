@@ -8,5 +8,6 @@ mod suite;
 
 pub use command::Options;
 pub use ending::Ending;
+pub(crate) use ending::after_tests;
 pub use selection::Selection;
 pub use suite::{OFFLOAD_TOOLS_TARGET, Suite};

@@ -1,7 +1,9 @@
 use camino::{Utf8Path, Utf8PathBuf};
 
 use crate::lit::Suite;
-use crate::lit::selector::{Places, SEPARATOR, Selector, What, join_pasted_names, relative_name};
+use crate::lit::selector::{
+    Meaning, Places, SEPARATOR, Selector, join_pasted_names, relative_name,
+};
 use crate::{Error, Result, Tree};
 
 /// The part of the offload suites that some selectors name: their union.
@@ -41,14 +43,14 @@ impl Selection {
                 .chars()
                 .all(|c| c.is_ascii_alphanumeric() || "-_".contains(c));
             Suite::usual_names().contains(&first.typed.as_str())
-                || (is_name && matches!(first.what, What::Pattern(_)))
+                || (is_name && matches!(first.meaning, Meaning::Pattern(_)))
         })
     }
 
     /// Refuses a selector that is only a pattern, where paths are wanted.
     pub fn require_paths(&self) -> Result<()> {
         let is_pattern = |selector: &&Selector| {
-            selector.suite.is_none() && matches!(selector.what, What::Pattern(_))
+            selector.suite.is_none() && matches!(selector.meaning, Meaning::Pattern(_))
         };
         self.selectors
             .iter()
@@ -93,9 +95,9 @@ impl Selection {
                 suite.is_unit() && selector.suite.as_ref().is_none_or(|name| name == "unit")
             })
         };
-        let may_be_empty = |selector: &Selector| match &selector.what {
-            What::Path(path) => self.tests_dir.join(path).is_dir(),
-            What::Pattern(_) => true,
+        let may_be_empty = |selector: &Selector| match &selector.meaning {
+            Meaning::Path(path) => self.tests_dir.join(path).is_dir(),
+            Meaning::Pattern(_) => true,
         };
         let mut patterns = self
             .selectors
@@ -134,10 +136,13 @@ impl Selection {
     /// The paths to give lit, and the `--filter` if one is needed.
     pub(crate) fn inputs(&self, suites: &[Suite]) -> (Vec<Utf8PathBuf>, Option<String>) {
         let whole = || suites.iter().map(|suite| suite.dir().into()).collect();
-        let paths = self.selectors.iter().map(|selector| match &selector.what {
-            What::Path(path) => Some((selector, path)),
-            What::Pattern(_) => None,
-        });
+        let paths = self
+            .selectors
+            .iter()
+            .map(|selector| match &selector.meaning {
+                Meaning::Path(path) => Some((selector, path)),
+                Meaning::Pattern(_) => None,
+            });
         match paths.collect::<Option<Vec<_>>>() {
             Some(paths) if paths.is_empty() => (whole(), None),
             Some(paths) => {

@@ -12,11 +12,11 @@ pub(super) struct Selector {
     pub typed: String,
     /// The suite in a pasted name, or in a path into the build tree.
     pub suite: Option<String>,
-    pub what: What,
+    pub meaning: Meaning,
 }
 
 #[derive(Clone, Debug)]
-pub(super) enum What {
+pub(super) enum Meaning {
     /// A file or directory, relative to the suite.
     Path(String),
     /// As lit's `--filter` takes it.
@@ -67,30 +67,36 @@ impl Selector {
         }
         let pattern = |pattern: &str| {
             let regex = RegexBuilder::new(pattern).case_insensitive(true).build();
-            regex.map(What::Pattern).map_err(|cause| Error::BadPattern {
-                selector: typed.clone(),
-                cause: cause.to_string(),
-            })
+            regex
+                .map(Meaning::Pattern)
+                .map_err(|cause| Error::BadPattern {
+                    selector: typed.clone(),
+                    cause: cause.to_string(),
+                })
         };
-        let (suite, what) = match (
+        let (suite, meaning) = match (
             pasted_name(&typed).or_else(|| places.built(&typed)),
             places.source(&typed),
         ) {
             (Some((suite, name)), _) if places.tests_dir.join(&name).exists() => (
                 Some(suite),
-                What::Path(if name == "." { String::new() } else { name }),
+                Meaning::Path(if name == "." { String::new() } else { name }),
             ),
             (Some((suite, name)), _) => (
                 Some(suite),
                 pattern(&format!("{SEPARATOR}{}$", escape(&name)))?,
             ),
             (None, Some(name)) => match relative_name(name.as_str().into(), "Unit".into()) {
-                Some(name) => (Some("unit".into()), What::Path(name)),
-                None => (None, What::Path(name)),
+                Some(name) => (Some("unit".into()), Meaning::Path(name)),
+                None => (None, Meaning::Path(name)),
             },
             (None, None) => (None, pattern(&typed)?),
         };
-        Ok(Self { typed, suite, what })
+        Ok(Self {
+            typed,
+            suite,
+            meaning,
+        })
     }
 
     /// The selector as a pattern for lit's `Suite :: name`.
@@ -99,10 +105,10 @@ impl Selector {
             .suite
             .as_deref()
             .map(|name| format!("^OffloadTest-{}", escape(name)));
-        let rest = match &self.what {
-            What::Path(path) if path.is_empty() => SEPARATOR.into(),
-            What::Path(path) => format!("{SEPARATOR}{}(?:/|$)", escape(path)),
-            What::Pattern(regex) => regex.as_str().into(),
+        let rest = match &self.meaning {
+            Meaning::Path(path) if path.is_empty() => SEPARATOR.into(),
+            Meaning::Path(path) => format!("{SEPARATOR}{}(?:/|$)", escape(path)),
+            Meaning::Pattern(regex) => regex.as_str().into(),
         };
         suite.unwrap_or_default() + &rest
     }
@@ -112,9 +118,9 @@ impl Selector {
         let suite_fits =
             |wanted: &String| suite.eq_ignore_ascii_case(&format!("OffloadTest-{wanted}"));
         self.suite.as_ref().is_none_or(suite_fits)
-            && match &self.what {
-                What::Path(path) => Utf8Path::new(name).starts_with(path),
-                What::Pattern(regex) => regex.is_match(full_name).unwrap_or(false),
+            && match &self.meaning {
+                Meaning::Path(path) => Utf8Path::new(name).starts_with(path),
+                Meaning::Pattern(regex) => regex.is_match(full_name).unwrap_or(false),
             }
     }
 }

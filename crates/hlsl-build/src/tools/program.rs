@@ -1,10 +1,10 @@
 use std::io;
-use std::process::{Command, Stdio};
+use std::process::Command;
 use std::time::Duration;
 
 use camino::{Utf8Path, Utf8PathBuf};
 use hlsl_fs::Environment;
-use wait_timeout::ChildExt;
+use hlsl_process::{Group, Process, Stream};
 
 use super::Fault;
 
@@ -71,15 +71,12 @@ pub(super) fn broken(program: &Utf8Path, cause: impl ToString) -> Fault {
 fn output(command: &mut Command) -> io::Result<String> {
     // A file, so that a child which never closes its output cannot hold us.
     let log = tempfile::NamedTempFile::new()?;
-    let mut child = (command.stdin(Stdio::null()))
-        .stdout(log.as_file().try_clone()?)
-        .stderr(log.as_file().try_clone()?)
-        .spawn()?;
-    let Some(status) = child.wait_timeout(TIME_LIMIT)? else {
-        child.kill()?;
-        child.wait()?;
-        return Err(io::Error::other(format!("no answer in {TIME_LIMIT:?}")));
-    };
+    let status = Process::new(command)
+        .redirect(Stream::Stdout, log.as_file().try_clone()?)
+        .redirect(Stream::Stderr, log.as_file().try_clone()?)
+        .group(Group::Callers)
+        .time_limit(TIME_LIMIT)
+        .stream(|_, _| ())?;
     let printed = String::from_utf8_lossy(&fs_err::read(log.path())?).into_owned();
     if status.success() {
         return Ok(printed);

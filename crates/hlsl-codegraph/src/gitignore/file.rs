@@ -13,7 +13,7 @@ use super::Status;
 use super::block::{self, Split};
 use crate::exclude::{LEFTOVERS, NEGATIONS};
 use crate::git::{Git, Tracking};
-use crate::turn::Turn;
+use crate::index_lock::IndexLock;
 use crate::{Error, Result};
 
 /// In a file made only for the block, this hides the file and marks it as ours.
@@ -73,7 +73,7 @@ impl<'a> Gitignore<'a> {
     }
 
     /// Adds a block of `lines`, or else of the negations.
-    pub(crate) fn hide(&self, lines: Option<&[String]>, turn: &Turn) -> Result<()> {
+    pub(crate) fn hide(&self, lines: Option<&[String]>, lock: &IndexLock) -> Result<()> {
         if self.git.worktree.kind() == Kind::Offload {
             return Ok(());
         }
@@ -86,20 +86,20 @@ impl<'a> Gitignore<'a> {
         }
 
         if edited && tracking == Tracking::Skipped {
-            self.git.skip_gitignore(false, turn)?;
+            self.git.skip_gitignore(false, lock)?;
         }
         if self.block() != Some(&lines) {
             self.write(&block::join(&self.split.rest, &lines))?;
         }
         if !edited && tracking == Tracking::Watched {
-            self.git.skip_gitignore(true, turn)?;
+            self.git.skip_gitignore(true, lock)?;
         }
         Ok(())
     }
 
-    pub(crate) fn restore(&self, turn: &Turn) -> Result<()> {
+    pub(crate) fn restore(&self, lock: &IndexLock) -> Result<()> {
         if self.git.gitignore_tracking()? == Tracking::Skipped {
-            self.git.skip_gitignore(false, turn)?;
+            self.git.skip_gitignore(false, lock)?;
         }
         if self.ignores_itself() && self.split.rest.is_empty() {
             fs_err::remove_file(&self.path)?;

@@ -13,7 +13,7 @@ use serde::Serialize;
 
 pub(crate) use file::Gitignore;
 
-use crate::turn::Turn;
+use crate::index_lock::IndexLock;
 use crate::{Observer, Result};
 
 /// What a worktree's root `.gitignore` holds, and whether git shows it.
@@ -41,8 +41,8 @@ pub fn status(worktree: &Worktree, env: &Environment) -> Result<Status> {
 /// Adds the block and hides it. If the user has edited the file, it is left or
 /// made visible instead, block and all. The offload suite's file is not touched.
 pub fn hide(worktree: &Worktree, env: &Environment, observer: &dyn Observer) -> Result<Status> {
-    let turn = Turn::take(worktree, observer)?;
-    Gitignore::read(worktree, env)?.hide(None, &turn)?;
+    let lock = IndexLock::take(worktree, observer)?;
+    Gitignore::read(worktree, env)?.hide(None, &lock)?;
     status(worktree, env)
 }
 
@@ -57,8 +57,8 @@ pub fn restore(worktree: &Worktree, env: &Environment, observer: &dyn Observer) 
     if !needs_restoring(worktree, env)? {
         return Ok(false);
     }
-    let turn = Turn::take(worktree, observer)?;
-    Gitignore::read(worktree, env)?.restore(&turn)?;
+    let lock = IndexLock::take(worktree, observer)?;
+    Gitignore::read(worktree, env)?.restore(&lock)?;
     Ok(true)
 }
 
@@ -74,12 +74,12 @@ pub fn lifted<T>(
     if Gitignore::read(worktree, env)?.block().is_none() {
         return Ok(operation());
     }
-    let turn = Turn::take(worktree, observer)?;
+    let lock = IndexLock::take(worktree, observer)?;
     let before = Gitignore::read(worktree, env)?;
-    before.restore(&turn)?;
+    before.restore(&lock)?;
     let outcome = operation();
     if before.block().is_some() && worktree.path().join(".git").exists() {
-        Gitignore::read(worktree, env)?.hide(before.block(), &turn)?;
+        Gitignore::read(worktree, env)?.hide(before.block(), &lock)?;
     }
     Ok(outcome)
 }

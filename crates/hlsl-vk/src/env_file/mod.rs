@@ -41,7 +41,7 @@ impl EnvFile {
     }
 
     /// Records `driver`, changing no other byte. The file is replaced whole, a
-    /// symlink is followed, and callers take turns on `lock_file`.
+    /// symlink is followed, and the edit is made under `lock_file`.
     pub fn record(&self, driver: &str, lock_file: &Utf8Path) -> Result<()> {
         let holder = format!("recording {CHOICE}");
         let mut lock = Lock::acquire(lock_file, Access::Exclusive, &holder, |_| {})?;

@@ -3,7 +3,7 @@
 use super::CommitRange;
 use super::range::{History, is_hex};
 use crate::change::remote;
-use crate::{Result, Turn, Worktree};
+use crate::{RepoLock, Result, Worktree};
 
 /// The first deepening, in commits. Each later one doubles.
 const FIRST_DEEPENING: u32 = 64;
@@ -12,7 +12,7 @@ const FIRST_DEEPENING: u32 = 64;
 /// here, so that a slip of the finger does not fetch all of LLVM.
 const BLIND_DEEPENING: u32 = 8192;
 
-impl Turn<'_> {
+impl RepoLock<'_> {
     /// The range from `good` to `bad`, fetching what it lacks and little more.
     /// No branch, tag or `FETCH_HEAD` changes. `on_deepen` is told by how many
     /// commits, before each deepening.
@@ -23,7 +23,7 @@ impl Turn<'_> {
         bad: &str,
         mut on_deepen: impl FnMut(u32),
     ) -> Result<CommitRange> {
-        let history = History::of(worktree, self.session.env)?;
+        let history = History::of(worktree, self.writer.env)?;
         let (bad, good) = (
             self.fetch_named(&history, bad)?,
             self.fetch_named(&history, good)?,
@@ -56,6 +56,7 @@ impl Turn<'_> {
             return Ok(revision.into());
         }
         let depth = (!history.boundary().is_empty()).then_some("--depth=1");
+        let is_interrupted = || self.writer.observer.is_interrupted();
         for remote in history.remotes()? {
             let short = name.strip_prefix(&format!("{remote}/")).unwrap_or(name);
             let refs = [
@@ -64,7 +65,7 @@ impl Turn<'_> {
                 format!("refs/heads/{short}"),
             ];
             let ask = ["ls-remote", "--", &remote, &refs[0], &refs[1], &refs[2]];
-            let listed = history.git.read(ask)?;
+            let listed = history.git.until(&is_interrupted).read(ask)?;
             let id_of = |name| {
                 listed
                     .lines()
@@ -80,7 +81,7 @@ impl Turn<'_> {
                 .map_or_else(|| self.fetch(history, depth, &remote, &[id]), |_| Ok(()));
             match fetched {
                 Ok(()) => return Ok(format!("{id}{steps_back}")),
-                Err(_) if is_full_id => {}
+                Err(_) if is_full_id && !is_interrupted() => {}
                 Err(error) => return Err(error),
             }
         }
@@ -126,7 +127,7 @@ impl Turn<'_> {
         ];
         let args = fetch.into_iter().chain(depth).chain(["--", remote]);
         let args: Vec<&str> = args.chain(ids.iter().copied()).collect();
-        remote::fetch(&self.session, &history.worktree.path, &args)
+        remote::fetch(&self.writer, &history.worktree.path, &args)
     }
 }
 

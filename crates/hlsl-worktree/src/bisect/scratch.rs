@@ -2,9 +2,10 @@
 
 use camino::{Utf8Path, Utf8PathBuf};
 use hlsl_fs::{Access, Lock};
+use hlsl_process::CancelToken;
 
 use super::Snapshot;
-use crate::change::session::Session;
+use crate::change::writer::GitWriter;
 use crate::links::{self, Links};
 use crate::submodules::{self, Existing};
 use crate::{Error, Kind, Result, Workspace, Worktree};
@@ -54,6 +55,12 @@ impl Workspace {
 }
 
 impl Scratch {
+    /// Lets `cancel` end its waits, and its fetches of submodules.
+    pub fn with_cancel_token(mut self, cancel: CancelToken) -> Self {
+        self.workspace.cancel = cancel;
+        self
+    }
+
     /// The directory. Its user may keep files of its own there.
     pub fn path(&self) -> &Utf8Path {
         &self.dir
@@ -102,7 +109,7 @@ impl Scratch {
 
     /// Deletes the directory, and git's records of its worktrees.
     pub fn remove(&self) -> Result<()> {
-        let _session = self.session()?;
+        let _writer = self.writer()?;
         for kind in Kind::ALL {
             self.unregister(kind)?;
         }
@@ -141,7 +148,7 @@ impl Scratch {
 
     fn create(&self, source: &Worktree, commit: &str) -> Result<()> {
         let dir = self.path_of(source.kind);
-        let session = self.session()?;
+        let writer = self.writer()?;
         self.unregister(source.kind)?;
         hlsl_fs::remove_tree(&dir)?;
         // Twice forced, it takes the place of a record that a kill left locked.
@@ -155,15 +162,15 @@ impl Scratch {
             "--detach",
             "--no-checkout",
         ];
-        session.change(
+        writer.change(
             &source.path,
             &[&add[..], &["--", dir.as_str(), commit]].concat(),
         )
     }
 
     fn move_to(&self, commit: &str, dir: &Utf8Path) -> Result<()> {
-        let session = self.session()?;
-        let workers = session.git(dir).checkout_workers()?;
+        let writer = self.writer()?;
+        let workers = writer.git(dir).checkout_workers()?;
         let checkout = [
             "-c",
             NO_HOOKS,
@@ -174,15 +181,15 @@ impl Scratch {
             "--detach",
             "--no-recurse-submodules",
         ];
-        session.change(dir, &[&checkout[..], &[commit, "--"]].concat())?;
-        submodules::fill(dir, Existing::Align, session.env, &())
+        writer.change(dir, &[&checkout[..], &[commit, "--"]].concat())?;
+        submodules::fill(dir, Existing::Align, writer.env, writer.observer)
     }
 
     /// Waits for a git that a killed bisection left running.
-    fn session(&self) -> Result<Session<'_>> {
+    fn writer(&self) -> Result<GitWriter<'_>> {
         let file = self.workspace.lock_file(&self.dir).with_extension("git");
         fs_err::create_dir_all(file.with_file_name(""))?;
-        Session::begin(&file, self.workspace.env(), &())
+        GitWriter::lock(&file, self.workspace.env(), &self.workspace.cancel)
     }
 
     /// By hand, since `git worktree prune` would also forget the user's

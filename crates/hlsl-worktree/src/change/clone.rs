@@ -3,9 +3,9 @@
 use camino::Utf8Path;
 
 use super::history::CloneDepth;
-use super::session::Session;
-use super::setup::Wanted;
+use super::setup::WantedCheckout;
 use super::staging::Staging;
+use super::writer::GitWriter;
 use crate::git::Git;
 use crate::links::Links;
 use crate::submodules::{self, FETCHED, is_empty_dir};
@@ -14,7 +14,7 @@ use crate::{Effect, Error, Kind, Plan, Result, Workspace};
 pub(crate) fn plan(
     plan: &mut Plan,
     workspace: &Workspace,
-    wanted: &Wanted,
+    wanted: &WantedCheckout,
     kind: Option<Kind>,
     history: CloneDepth,
 ) -> Result<()> {
@@ -47,7 +47,7 @@ pub(crate) fn plan(
         let wanted = wanted.clone();
         plan.step(
             format!("check out {name} from the repository that git kept"),
-            move |session| submodules::revive(session, &wanted.root, &wanted.module).map(drop),
+            move |writer| submodules::revive(writer, &wanted.root, &wanted.module).map(drop),
         );
         return Ok(());
     }
@@ -81,8 +81,8 @@ pub(crate) fn plan(
         let staged = staged.clone();
         plan.step(
             format!("check out {commit:.10}, as the superproject records"),
-            move |session| {
-                fetch_commit(session, &staged, &commit, history)?;
+            move |writer| {
+                fetch_commit(writer, &staged, &commit, history)?;
                 let checkout = [
                     "-c",
                     &workers,
@@ -92,7 +92,7 @@ pub(crate) fn plan(
                     "--detach",
                     &commit,
                 ];
-                session.transfer(&staged, &checkout)
+                writer.transfer(&staged, &checkout)
             },
         )
         .long();
@@ -116,17 +116,17 @@ pub(crate) fn plan(
 }
 
 fn fetch_commit(
-    session: &Session,
+    writer: &GitWriter,
     clone: &Utf8Path,
     commit: &str,
     history: CloneDepth,
 ) -> Result<()> {
-    if session.git(clone).commit(commit)?.is_some() {
+    if writer.git(clone).commit(commit)?.is_some() {
         return Ok(());
     }
     let by_id = format!("{commit}:{FETCHED}/{commit}");
     let mut fetch = vec!["fetch", "--progress", "--no-tags", "--no-auto-gc"];
     fetch.extend((history == CloneDepth::Shallow).then_some("--depth=2"));
     fetch.extend(["origin", &by_id]);
-    session.transfer(clone, &fetch)
+    writer.transfer(clone, &fetch)
 }

@@ -167,8 +167,8 @@ impl Draft {
             || git.ask(["cat-file", "-e", &declared])?.is_some()
         {
             let staged = staged.clone();
-            plan.step(format!("fill the submodules of {name}"), move |session| {
-                submodules::fill(&staged, Existing::Keep, session.env, session.observer)
+            plan.step(format!("fill the submodules of {name}"), move |writer| {
+                submodules::fill(&staged, Existing::Keep, writer.env, writer.observer)
             })
             .long();
         }
@@ -185,7 +185,7 @@ impl Draft {
             let reason = format!("create the branch {branch} in {directory}");
             let branch = branch.to_owned();
             plan.change(reason, &source, &["branch", tracking, &branch, start])
-                .undone_by(move |session| session.change(&source, &["branch", "-D", &branch]));
+                .undone_by(move |writer| writer.change(&source, &["branch", "-D", &branch]));
         }
         let (staged, full_name) = (self.staged.clone(), format!("refs/heads/{branch}"));
         let reason = format!("put {} on {branch}", self.name);
@@ -194,14 +194,14 @@ impl Draft {
     }
 }
 
-/// Moves the worktrees to their places. Once the mark is made, the next turn
+/// Moves the worktrees to their places. Once the mark is made, the next change
 /// finishes this if we are killed.
 fn place_all(plan: &mut Plan, staging: Staging, drafts: Vec<Draft>, branch: &str) {
     if drafts.is_empty() {
         return;
     }
     let branch = branch.to_owned();
-    plan.step("move the worktrees into place", move |session| {
+    plan.step("move the worktrees into place", move |writer| {
         fs_err::write(staging.ready_mark(), "")?;
         let place =
             |draft: &Draft| move_worktree(&git_dir(&draft.staged)?, &draft.staged, &draft.place);
@@ -210,7 +210,7 @@ fn place_all(plan: &mut Plan, staging: Staging, drafts: Vec<Draft>, branch: &str
             let nothing = "0".repeat(draft.commit.len());
             let hook = ["hook", "run", "--ignore-missing", "post-checkout"];
             let arguments = ["--", &nothing, &draft.commit, "1"];
-            session.transfer(&draft.place, &[hook, arguments].concat())
+            writer.transfer(&draft.place, &[hook, arguments].concat())
         };
         let placed = drafts.iter().try_for_each(place);
         let finished = placed.and_then(|()| drafts.iter().try_for_each(run_hook));
@@ -223,7 +223,7 @@ fn place_all(plan: &mut Plan, staging: Staging, drafts: Vec<Draft>, branch: &str
         }
         for Draft { place, commit, .. } in drafts {
             let branch = branch.clone();
-            session.report(&place, Effect::Created { branch, commit });
+            writer.report(&place, Effect::Created { branch, commit });
         }
         Ok(())
     });

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use super::session::file_of;
+use super::writer::file_of;
 use crate::Result;
 use crate::git::Git;
 

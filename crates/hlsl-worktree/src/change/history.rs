@@ -78,12 +78,12 @@ pub(crate) fn deepen(
         );
     }
     let checkout = checkout.to_owned();
-    plan.step(format!("count the commits of {name}"), move |session| {
-        let count = session
+    plan.step(format!("count the commits of {name}"), move |writer| {
+        let count = writer
             .git(&checkout)
             .read(["rev-list", "--count", "--remotes"])?;
         let commits = count.parse().unwrap_or_default();
-        session.report(&checkout, Effect::Deepened { commits });
+        writer.report(&checkout, Effect::Deepened { commits });
         Ok(())
     });
     Ok(())

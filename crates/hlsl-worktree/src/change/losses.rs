@@ -197,8 +197,7 @@ impl Worktree {
         let twin = twin.filter(|twin| is_filled(twin) && !twin.starts_with(&self.path));
         let held_by = |twin: Utf8PathBuf| {
             let list = ["rev-list", "-1", "--stdin", "--not", "--all"];
-            let rest =
-                Git::new(&twin, env).read_from(list, super::session::file_of(&commits).ok()?);
+            let rest = Git::new(&twin, env).read_from(list, super::writer::file_of(&commits).ok()?);
             rest.ok().filter(String::is_empty)
         };
         let is_saved = commits.is_empty() || twin.and_then(held_by).is_some();

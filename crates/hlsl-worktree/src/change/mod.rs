@@ -1,5 +1,5 @@
 //! Everything that changes a workspace's repositories. Each change is a
-//! [`Plan`], which a [`Turn`] runs.
+//! [`Plan`], which a [`RepoLock`] runs.
 
 mod clone;
 mod create;
@@ -12,19 +12,18 @@ mod plan;
 pub(crate) mod remote;
 mod remove;
 mod repair;
-pub(crate) mod session;
+mod repo_lock;
 mod setup;
-mod signals;
 mod staging;
 mod superproject;
 mod truncate;
-mod turn;
 mod update;
+pub(crate) mod writer;
 
 pub use history::CloneDepth;
 pub use losses::{Loss, Work};
 pub use observer::{Effect, Observer, Outcome};
 pub use plan::{Plan, Step};
 pub use remove::RemoveOptions;
+pub use repo_lock::RepoLock;
 pub use setup::SetupOptions;
-pub use turn::Turn;

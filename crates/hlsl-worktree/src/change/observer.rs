@@ -23,16 +23,21 @@ pub trait Observer {
     /// Called only when [`Self::wants_progress`].
     fn progress(&self, _output: &[u8]) {}
 
-    /// Once true, nothing more is started and the change ends with
-    /// [`Error::Interrupted`](crate::Error::Interrupted). Stopping a git that
-    /// runs already is the caller's job; it should spare one that has
-    /// `HD_UNINTERRUPTIBLE` in its environment, which is brief.
+    /// Once true, any wait ends, a running git is stopped and the change ends with
+    /// [`Error::Interrupted`](crate::Error::Interrupted). A brief write is let
+    /// finish; its git has `HD_UNINTERRUPTIBLE` in its environment.
     fn is_interrupted(&self) -> bool {
         false
     }
 }
 
 impl Observer for () {}
+
+impl Observer for hlsl_process::CancelToken {
+    fn is_interrupted(&self) -> bool {
+        self.is_cancelled()
+    }
+}
 
 /// What a change did to one checkout.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]

@@ -2,16 +2,16 @@
 
 use std::fmt;
 
-use camino::{Utf8Path, Utf8PathBuf};
+use camino::Utf8Path;
 use serde::Serialize;
 
-use super::session::Session;
+use super::writer::GitWriter;
 use crate::{Effect, Error, Outcome, Result, Worktree};
 
-type Action = Box<dyn FnOnce(&Session) -> Result<()>>;
+type Action = Box<dyn FnOnce(&GitWriter) -> Result<()>>;
 
 /// The steps of one change. Making a plan writes nothing; a
-/// [`Turn`](crate::Turn) runs it.
+/// [`RepoLock`](crate::RepoLock) runs it.
 #[derive(Debug, Default)]
 pub struct Plan {
     steps: Vec<Step>,
@@ -23,11 +23,8 @@ pub struct Plan {
 /// when it is a single run of git.
 #[derive(Serialize)]
 pub struct Step {
-    reason: String,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    argv: Vec<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    cwd: Option<Utf8PathBuf>,
+    #[serde(flatten)]
+    description: hlsl_process::Step,
     #[serde(skip)]
     is_long: bool,
     #[serde(skip)]
@@ -65,12 +62,10 @@ impl Plan {
     pub(crate) fn step(
         &mut self,
         reason: impl Into<String>,
-        action: impl FnOnce(&Session) -> Result<()> + 'static,
+        action: impl FnOnce(&GitWriter) -> Result<()> + 'static,
     ) -> &mut Step {
         self.steps.push_mut(Step {
-            reason: reason.into(),
-            argv: Vec::new(),
-            cwd: None,
+            description: hlsl_process::Step::new(reason),
             is_long: false,
             action: Some(Box::new(action)),
             undo: None,
@@ -80,15 +75,15 @@ impl Plan {
 
     /// A brief run of git that must not be cut short.
     pub(crate) fn change(&mut self, reason: String, dir: &Utf8Path, args: &[&str]) -> &mut Step {
-        self.git(reason, dir, args, |session, dir, args| {
-            session.change(dir, args)
+        self.git(reason, dir, args, |writer, dir, args| {
+            writer.change(dir, args)
         })
     }
 
     /// A long run of git that is safe to cut short.
     pub(crate) fn transfer(&mut self, reason: String, dir: &Utf8Path, args: &[&str]) -> &mut Step {
-        self.git(reason, dir, args, |session, dir, args| {
-            session.transfer(dir, args)
+        self.git(reason, dir, args, |writer, dir, args| {
+            writer.transfer(dir, args)
         })
         .long()
     }
@@ -98,29 +93,29 @@ impl Plan {
         reason: String,
         dir: &Utf8Path,
         args: &[&str],
-        run: fn(&Session, &Utf8Path, &[&str]) -> Result<()>,
+        run: fn(&GitWriter, &Utf8Path, &[&str]) -> Result<()>,
     ) -> &mut Step {
         let argv: Vec<String> = ["git"].iter().chain(args).map(|&arg| arg.into()).collect();
         let (cwd, shown) = (dir.to_owned(), argv.clone());
-        let step = self.step(reason, move |session| {
+        let step = self.step(reason, move |writer| {
             let args: Vec<&str> = argv[1..].iter().map(String::as_str).collect();
-            run(session, &cwd, &args)
+            run(writer, &cwd, &args)
         });
-        (step.argv, step.cwd) = (shown, Some(dir.into()));
+        (step.description.argv, step.description.cwd) = (shown, Some(dir.into()));
         step
     }
 
     /// Runs the steps. If one fails, the earlier ones that can be are undone.
-    pub(crate) fn run(self, session: &Session) -> Result<()> {
+    pub(crate) fn run(self, writer: &GitWriter) -> Result<()> {
         for outcome in &self.unchanged {
-            session.observer.outcome(outcome);
+            writer.observer.outcome(outcome);
         }
         let mut undos: Vec<Action> = Vec::new();
         for mut step in self.steps {
-            if let Err(error) = step.run(session) {
-                // The first error is the cause, and the next turn clears up
+            if let Err(error) = step.run(writer) {
+                // The first error is the cause, and the next change clears up
                 // whatever an undo could not.
-                let _ = undos.into_iter().rev().try_for_each(|undo| undo(session));
+                let _ = undos.into_iter().rev().try_for_each(|undo| undo(writer));
                 return Err(error);
             }
             undos.extend(step.undo);
@@ -130,19 +125,24 @@ impl Plan {
 }
 
 impl Step {
+    /// Its reason, program and directory, as every library describes a step.
+    pub fn description(&self) -> hlsl_process::Step {
+        self.description.clone()
+    }
+
     /// What it does, in words.
     pub fn reason(&self) -> &str {
-        &self.reason
+        &self.description.reason
     }
 
     /// The program and its arguments. Empty unless it is a single run of git.
     pub fn argv(&self) -> &[String] {
-        &self.argv
+        &self.description.argv
     }
 
     /// Where that program runs.
     pub fn cwd(&self) -> Option<&Utf8Path> {
-        self.cwd.as_deref()
+        self.description.cwd.as_deref()
     }
 
     /// Whether it takes long enough in a large repository to be worth announcing.
@@ -155,7 +155,7 @@ impl Step {
         self
     }
 
-    pub(crate) fn undone_by(&mut self, undo: impl FnOnce(&Session) -> Result<()> + 'static) {
+    pub(crate) fn undone_by(&mut self, undo: impl FnOnce(&GitWriter) -> Result<()> + 'static) {
         self.undo = Some(Box::new(undo));
     }
 
@@ -164,14 +164,14 @@ impl Step {
         self.outcome = Some(Outcome { path, effect });
     }
 
-    fn run(&mut self, session: &Session) -> Result<()> {
-        if session.observer.is_interrupted() {
+    fn run(&mut self, writer: &GitWriter) -> Result<()> {
+        if writer.observer.is_interrupted() {
             return Err(Error::Interrupted);
         }
-        session.observer.step(self);
-        self.action.take().map_or(Ok(()), |act| act(session))?;
+        writer.observer.step(self);
+        self.action.take().map_or(Ok(()), |act| act(writer))?;
         if let Some(outcome) = &self.outcome {
-            session.observer.outcome(outcome);
+            writer.observer.outcome(outcome);
         }
         Ok(())
     }
@@ -179,6 +179,6 @@ impl Step {
 
 impl fmt::Debug for Step {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.debug_tuple("Step").field(&self.reason).finish()
+        self.description.fmt(formatter)
     }
 }

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use camino::Utf8Path;
 
-use super::session::Session;
+use super::writer::GitWriter;
 use crate::git::Git;
 use crate::links::Links;
 use crate::{Error, Result};
@@ -35,11 +35,13 @@ impl Remote {
     pub(crate) fn ask(
         checkout: &Utf8Path,
         patterns: &[&str],
-        env: &hlsl_fs::Environment,
+        workspace: &crate::Workspace,
     ) -> Result<Self> {
+        let (env, is_cancelled) = (workspace.env(), || workspace.cancel.is_cancelled());
         let name = required(checkout, env)?;
         let list = ["ls-remote", "--symref", "--", &name, "HEAD"];
-        let listing = Git::new(checkout, env).read(list.iter().chain(patterns))?;
+        let git = Git::new(checkout, env).until(&is_cancelled);
+        let listing = git.read(list.iter().chain(patterns))?;
         let (mut default_branch, mut refs) = (None, HashMap::new());
         for (value, reference) in listing.lines().filter_map(|line| line.split_once('\t')) {
             match value.strip_prefix("ref: refs/heads/") {
@@ -71,9 +73,9 @@ pub(crate) fn refspec(remote: &str, branch: &str) -> String {
 
 /// Runs a `git fetch`. One that is killed keeps `shallow.lock` for good, so a
 /// mark tells the next one that this lock is ours to remove.
-pub(crate) fn fetch(session: &Session, checkout: &Utf8Path, args: &[&str]) -> Result<()> {
+pub(crate) fn fetch(writer: &GitWriter, checkout: &Utf8Path, args: &[&str]) -> Result<()> {
     let Some(Links { common_dir, .. }) = Links::of(checkout) else {
-        return session.transfer(checkout, args);
+        return writer.transfer(checkout, args);
     };
     let (mark, lock) = (
         common_dir.join("hd-fetching"),
@@ -83,7 +85,7 @@ pub(crate) fn fetch(session: &Session, checkout: &Utf8Path, args: &[&str]) -> Re
         fs_err::remove_file(lock)?;
     }
     fs_err::write(&mark, "")?;
-    let fetched = session.transfer(checkout, args);
+    let fetched = writer.transfer(checkout, args);
     fs_err::remove_file(mark)?;
     fetched
 }

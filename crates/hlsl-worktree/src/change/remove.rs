@@ -5,9 +5,9 @@ use std::collections::BTreeMap;
 use camino::{Utf8Path, Utf8PathBuf};
 use hlsl_fs::{Access, Lock, remove_tree};
 
-use super::session::Session;
+use super::repo_lock;
 use super::staging::forget;
-use super::turn;
+use super::writer::GitWriter;
 use crate::{Breakage, Effect, Error, Plan, Result, Spec, Work, Workspace, Worktree, spec};
 
 /// What [`Workspace::plan_remove`] needs to know beyond git.
@@ -24,7 +24,7 @@ pub struct RemoveOptions {
 }
 
 /// Lock files, each with the worktree that it guards.
-type Guards = BTreeMap<Utf8PathBuf, Worktree>;
+type BuildLocks = BTreeMap<Utf8PathBuf, Worktree>;
 
 impl Workspace {
     /// The worktree that `spec` names in each repository that has one, broken
@@ -53,7 +53,7 @@ impl Workspace {
             }
             plan.leave(&main.path, "it holds its repository's branches");
         }
-        let mut guards = Guards::new();
+        let mut build_locks = BuildLocks::new();
         let mut losses = Vec::new();
         for &worktree in &doomed {
             self.require_removable(worktree)?;
@@ -63,14 +63,14 @@ impl Workspace {
                 let busy = files.iter().find(|file| Lock::is_held(file));
                 losses.extend(busy.map(|file| worktree.loss(Work::Build(Lock::holders(file)))));
             }
-            guards.extend(files.into_iter().map(|file| (file, worktree.clone())));
+            build_locks.extend(files.into_iter().map(|file| (file, worktree.clone())));
         }
         if !losses.is_empty() {
             return Err(Error::WouldLose { losses });
         }
         let force = options.force;
-        plan.step("lock the build directories", move |session| {
-            lock_all(session, &guards, force)
+        plan.step("lock the build directories", move |writer| {
+            lock_all(writer, &build_locks, force)
         });
         for worktree in doomed {
             let branch = worktree.branch.clone();
@@ -152,16 +152,16 @@ impl Worktree {
 
 /// Takes every lock. While it waits for one it holds no other, so the order in
 /// which builds take theirs does not matter.
-fn lock_all(session: &Session, guards: &Guards, wait: bool) -> Result<()> {
+fn lock_all(writer: &GitWriter, build_locks: &BuildLocks, wait: bool) -> Result<()> {
     const HOLDER: &str = "the removal of a worktree";
     'again: loop {
         let mut held = Vec::new();
-        for (file, worktree) in guards {
+        for (file, worktree) in build_locks {
             match Lock::try_acquire(file, Access::Exclusive, HOLDER)? {
                 Some(lock) => held.push(lock),
                 None if wait => {
                     drop(held);
-                    turn::wait_for(file, HOLDER, session.observer)?;
+                    repo_lock::wait_for(file, HOLDER, writer.observer)?;
                     continue 'again;
                 }
                 None => {
@@ -170,7 +170,7 @@ fn lock_all(session: &Session, guards: &Guards, wait: bool) -> Result<()> {
                 }
             }
         }
-        session.held.borrow_mut().extend(held);
+        writer.held.borrow_mut().extend(held);
         return Ok(());
     }
 }

@@ -2,8 +2,8 @@
 
 use camino::Utf8Path;
 
-use super::session::Session;
 use super::staging::record_place;
+use super::writer::GitWriter;
 use crate::links::Links;
 use crate::{Breakage, Effect, Error, Plan, Result, Workspace, gitmodules};
 
@@ -18,8 +18,8 @@ impl Workspace {
             match &worktree.breakage {
                 None => {}
                 Some(Breakage::Relocated) => plan
-                    .step(format!("relink {}", worktree.name), move |session| {
-                        relink_submodules(session, &path, &git_dir)?;
+                    .step(format!("relink {}", worktree.name), move |writer| {
+                        relink_submodules(writer, &path, &git_dir)?;
                         record_place(&git_dir, &path)?;
                         point(&path, &git_dir)
                     })
@@ -38,7 +38,7 @@ impl Workspace {
 }
 
 /// `git submodule` keeps a submodule's git directory inside its parent's.
-fn relink_submodules(session: &Session, checkout: &Utf8Path, git_dir: &Utf8Path) -> Result<()> {
+fn relink_submodules(writer: &GitWriter, checkout: &Utf8Path, git_dir: &Utf8Path) -> Result<()> {
     for module in gitmodules::read(checkout) {
         let dir = checkout.join(&module.path);
         let own = git_dir.join("modules").join(&module.name);
@@ -48,13 +48,13 @@ fn relink_submodules(session: &Session, checkout: &Utf8Path, git_dir: &Utf8Path)
         if !Links::of(&dir).is_some_and(|links| links.mutual && links.git_dir == own) {
             let back = pathdiff::diff_utf8_paths(&dir, &own).unwrap_or(dir.clone());
             let config = ["--git-dir=.", "--work-tree=.", "config", "core.worktree"];
-            session.change(&own, &[&config[..], &[back.as_str()]].concat())?;
+            writer.change(&own, &[&config[..], &[back.as_str()]].concat())?;
             point(
                 &dir,
                 &pathdiff::diff_utf8_paths(&own, &dir).unwrap_or(own.clone()),
             )?;
         }
-        relink_submodules(session, &dir, &own)?;
+        relink_submodules(writer, &dir, &own)?;
     }
     Ok(())
 }

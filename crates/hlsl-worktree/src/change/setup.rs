@@ -28,7 +28,7 @@ pub struct SetupOptions {
 
 /// One submodule, as it should be.
 #[derive(Clone)]
-pub(crate) struct Wanted {
+pub(crate) struct WantedCheckout {
     pub root: Utf8PathBuf,
     pub module: Module,
     /// With a relative URL resolved.
@@ -77,8 +77,8 @@ impl Workspace {
             }
         } else {
             let workspace = self.clone();
-            plan.step("make the superproject", move |session| {
-                session.change(workspace.root(), &["init", "--quiet"])?;
+            plan.step("make the superproject", move |writer| {
+                writer.change(workspace.root(), &["init", "--quiet"])?;
                 workspace.create_state_dir().map(drop)
             });
         }
@@ -128,7 +128,7 @@ impl Workspace {
         })
     }
 
-    fn wanted(&self, mut module: Module, url: String) -> Result<Wanted> {
+    fn wanted(&self, mut module: Module, url: String) -> Result<WantedCheckout> {
         let root = self.root().to_owned();
         let is_same = |other: &Module| other.path == module.path && other.url.is_some();
         let declared = gitmodules::read(&root).iter().any(is_same);
@@ -137,7 +137,7 @@ impl Workspace {
             false => None,
         };
         module.url.get_or_insert(url.clone());
-        Ok(Wanted {
+        Ok(WantedCheckout {
             root,
             module,
             url,
@@ -149,7 +149,7 @@ impl Workspace {
     fn complete(
         &self,
         plan: &mut Plan,
-        wanted: Wanted,
+        wanted: WantedCheckout,
         kind: Option<Kind>,
         history: Option<CloneDepth>,
     ) -> Result<()> {
@@ -179,8 +179,8 @@ impl Workspace {
         }
         if !is_there || !submodules::missing(&place).is_empty() {
             let place = place.clone();
-            plan.step(format!("fill any submodules of {name}"), move |session| {
-                submodules::fill(&place, Existing::Keep, session.env, session.observer)
+            plan.step(format!("fill any submodules of {name}"), move |writer| {
+                submodules::fill(&place, Existing::Keep, writer.env, writer.observer)
             });
         }
         if plan.steps().len() == before {
@@ -195,7 +195,7 @@ impl Workspace {
     }
 }
 
-impl Wanted {
+impl WantedCheckout {
     pub(super) fn place(&self) -> Utf8PathBuf {
         self.root.join(&self.module.path)
     }

@@ -3,8 +3,8 @@
 use hlsl_fs::Environment;
 
 use super::remote;
-use super::session::Session;
-use super::setup::Wanted;
+use super::setup::WantedCheckout;
+use super::writer::GitWriter;
 use crate::git::Git;
 use crate::links::Links;
 use crate::{CloneDepth, Effect, Plan, Result, Workspace};
@@ -32,7 +32,7 @@ pub(crate) fn resolve_url(workspace: &Workspace, url: &str) -> Result<String> {
 
 /// Passes on a URL that was changed in `.gitmodules`. The superproject's
 /// settings remember the last one, so a remote that the user changed stays.
-pub(crate) fn sync_url(plan: &mut Plan, wanted: &Wanted, env: &Environment) -> Result<()> {
+pub(crate) fn sync_url(plan: &mut Plan, wanted: &WantedCheckout, env: &Environment) -> Result<()> {
     let key = wanted.module.key("url");
     let is_changed = |known: &String| wanted.declared && *known != wanted.url;
     if known_url(wanted, env)?.filter(is_changed).is_none() {
@@ -43,20 +43,20 @@ pub(crate) fn sync_url(plan: &mut Plan, wanted: &Wanted, env: &Environment) -> R
         wanted.url.clone(),
     );
     let (place, wanted) = (wanted.place(), wanted.clone());
-    plan.step(reason, move |session| {
+    plan.step(reason, move |writer| {
         let place = wanted.place();
         if Links::of(&place).is_some_and(|links| links.mutual)
-            && let Some(remote) = remote::name(session.git(&place))?
+            && let Some(remote) = remote::name(writer.git(&place))?
         {
-            session.change(&place, &["remote", "set-url", "--", &remote, &wanted.url])?;
+            writer.change(&place, &["remote", "set-url", "--", &remote, &wanted.url])?;
         }
-        session.change(&wanted.root, &["config", "--", &key, &wanted.url])
+        writer.change(&wanted.root, &["config", "--", &key, &wanted.url])
     })
     .reports(&place, Effect::Synced { url });
     Ok(())
 }
 
-fn known_url(wanted: &Wanted, env: &Environment) -> Result<Option<String>> {
+fn known_url(wanted: &WantedCheckout, env: &Environment) -> Result<Option<String>> {
     match wanted.root.join(".git").exists() {
         true => Git::new(&wanted.root, env).config(&wanted.module.key("url")),
         false => Ok(None),
@@ -67,7 +67,7 @@ fn known_url(wanted: &Wanted, env: &Environment) -> Result<Option<String>> {
 /// that does not work is never written down, where it would beat the settings.
 pub(crate) fn register(
     plan: &mut Plan,
-    wanted: &Wanted,
+    wanted: &WantedCheckout,
     was_there: bool,
     history: Option<CloneDepth>,
     env: &Environment,
@@ -78,9 +78,9 @@ pub(crate) fn register(
         wanted.commit.is_some() && Git::new(&wanted.root, env).ask(in_head)?.is_some();
     if known_url(wanted, env)?.is_none() {
         let wanted = wanted.clone();
-        plan.step(format!("initialise the submodule {name}"), move |session| {
+        plan.step(format!("initialise the submodule {name}"), move |writer| {
             let set = |key, value| {
-                session.change(
+                writer.change(
                     &wanted.root,
                     &["config", "--", &wanted.module.key(key), value],
                 )
@@ -94,11 +94,11 @@ pub(crate) fn register(
         let (place, wanted) = (wanted.place(), wanted.clone());
         let step = plan.step(
             format!("commit {name} to the superproject"),
-            move |session| {
+            move |writer| {
                 if !wanted.declared {
-                    declare(session, &wanted, shallow)?;
+                    declare(writer, &wanted, shallow)?;
                 }
-                commit(session, &wanted)
+                commit(writer, &wanted)
             },
         );
         if was_there {
@@ -108,8 +108,8 @@ pub(crate) fn register(
     Ok(())
 }
 
-fn declare(session: &Session, wanted: &Wanted, shallow: bool) -> Result<()> {
-    let Wanted { module, root, .. } = wanted;
+fn declare(writer: &GitWriter, wanted: &WantedCheckout, shallow: bool) -> Result<()> {
+    let WantedCheckout { module, root, .. } = wanted;
     let mut settings = vec![("path", module.path.as_str())];
     settings.extend(shallow.then_some(("shallow", "true")));
     // Work in a checkout is no change to the workspace.
@@ -117,7 +117,7 @@ fn declare(session: &Session, wanted: &Wanted, shallow: bool) -> Result<()> {
     // Last, since an entry counts as declared once it has a URL.
     settings.push(("url", module.url.as_deref().unwrap_or(&wanted.url)));
     settings.into_iter().try_for_each(|(key, value)| {
-        session.change(
+        writer.change(
             root,
             &[
                 "config",
@@ -131,13 +131,13 @@ fn declare(session: &Session, wanted: &Wanted, shallow: bool) -> Result<()> {
 }
 
 /// Commits these two paths, and nothing else that the user has staged.
-fn commit(session: &Session, wanted: &Wanted) -> Result<()> {
+fn commit(writer: &GitWriter, wanted: &WantedCheckout) -> Result<()> {
     let (root, name) = (&wanted.root, wanted.module.path.as_str());
-    let head = session
+    let head = writer
         .git(&wanted.place())
         .read(["rev-parse", "--verify", "HEAD"])?;
     let entry = format!("160000,{head},{name}");
-    session.change(
+    writer.change(
         root,
         &[
             "update-index",
@@ -151,7 +151,7 @@ fn commit(session: &Session, wanted: &Wanted) -> Result<()> {
 
     let mut args = vec!["--literal-pathspecs", "-c", "maintenance.auto=false"];
     // A newcomer may not have told git who they are yet.
-    if session
+    if writer
         .git(root)
         .ask(["var", "GIT_COMMITTER_IDENT"])?
         .is_none()
@@ -167,5 +167,5 @@ fn commit(session: &Session, wanted: &Wanted) -> Result<()> {
         "--allow-empty",
     ]);
     args.extend(["--message", &message, "--", ".gitmodules", name]);
-    session.change(root, &args)
+    writer.change(root, &args)
 }

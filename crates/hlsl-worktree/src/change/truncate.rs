@@ -7,7 +7,7 @@ use camino::Utf8Path;
 
 use super::cut::Window;
 use super::remote::{self, Remote};
-use super::session::Session;
+use super::writer::GitWriter;
 use crate::git::Git;
 use crate::{Effect, Error, Kind, Plan, Result, Workspace, Worktree, links};
 
@@ -42,11 +42,11 @@ impl Workspace {
         // Our own scratch worktrees walk the history that would go.
         if let Some(path) = places.find(|place| place.starts_with(self.state_dir().join("bisect")))
         {
-            let operation = "bisection";
+            let operation = crate::error::BISECTION;
             return Err(Error::InProgress { path, operation });
         }
         let git = Git::new(&checkout.path, self.env());
-        let remote = Remote::ask(&checkout.path, &["refs/heads/*", "refs/tags/*"], self.env())?;
+        let remote = Remote::ask(&checkout.path, &["refs/heads/*", "refs/tags/*"], self)?;
         let window = window(git, checkout, &remote)?;
         let refs = refs(git)?;
 
@@ -163,37 +163,37 @@ fn steps(
         );
         let delete = |it: &&Ref| format!("delete {} {}\n", it.name, it.id);
         let (path, commands) = (path.clone(), mirrors.iter().map(delete).collect::<String>());
-        plan.step(reason, move |session| {
-            session.feed(&path, &["update-ref", "--no-deref", "--stdin"], &commands)
+        plan.step(reason, move |writer| {
+            writer.feed(&path, &["update-ref", "--no-deref", "--stdin"], &commands)
         });
     }
 
     let common_dir = checkout.common_dir.clone();
-    plan.step(format!("cut the history of {name}"), move |session| {
-        cut(session, &checkout, &window)
+    plan.step(format!("cut the history of {name}"), move |writer| {
+        cut(writer, &checkout, &window)
     });
     plan.transfer(
         format!("repack {name}"),
         &path,
         &["repack", "-a", "-d", "-l"],
     );
-    plan.step("delete the objects that nothing needs", move |session| {
+    plan.step("delete the objects that nothing needs", move |writer| {
         // Spares what a commit in another worktree writes meanwhile; `now` would not.
-        session.change(&path, &["prune", "--expire=0.seconds.ago"])?;
+        writer.change(&path, &["prune", "--expire=0.seconds.ago"])?;
         let freed_bytes = size_before.saturating_sub(size_of(&common_dir.join("objects")));
-        session.report(&path, Effect::Truncated { freed_bytes });
+        writer.report(&path, Effect::Truncated { freed_bytes });
         Ok(())
     });
     Ok(plan)
 }
 
-fn cut(session: &Session, checkout: &Worktree, window: &Window) -> Result<()> {
+fn cut(writer: &GitWriter, checkout: &Worktree, window: &Window) -> Result<()> {
     let file = checkout.common_dir.join("shallow");
     let old = match file.exists() {
         true => fs_err::read_to_string(&file)?,
         false => String::new(),
     };
-    let boundary = window.boundary(session.git(&checkout.path), &old)?;
+    let boundary = window.boundary(writer.git(&checkout.path), &old)?;
     // A commit graph would go on naming the commits that are about to go.
     let info = checkout.common_dir.join("objects/info");
     hlsl_fs::remove_tree(&info.join("commit-graphs"))?;

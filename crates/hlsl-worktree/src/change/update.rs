@@ -6,7 +6,7 @@ use camino::{Utf8Path, Utf8PathBuf};
 use hlsl_fs::resolve_path;
 
 use super::remote::{self, Remote};
-use super::session::Session;
+use super::writer::GitWriter;
 use crate::git::Git;
 use crate::links::{self, Links};
 use crate::submodules::{self, Existing, FETCHED};
@@ -88,7 +88,7 @@ impl Workspace {
     }
 
     fn plan_advance(&self, plan: &mut Plan, path: Utf8PathBuf, name: &Utf8Path) -> Result<()> {
-        let remote = Remote::ask(&path, &[], self.env())?;
+        let remote = Remote::ask(&path, &[], self)?;
         let branch = Links::of(&path).and_then(|links| links::branch(&links.git_dir, self.env()));
         if let Some(own) = branch.as_ref().filter(|own| **own != remote.default_branch) {
             plan.leave(&path, format!("it is on your branch {own}"));
@@ -107,22 +107,27 @@ impl Workspace {
             .long();
         plan.affected.extend(self.at(&path).cloned());
         let reason = format!("move {name} to {}/{}", remote.name, remote.default_branch);
-        plan.step(reason, move |session| {
-            let effect = advance(session, &path, &remote, branch.is_some())?;
-            session.report(&path, effect);
+        plan.step(reason, move |writer| {
+            let effect = advance(writer, &path, &remote, branch.is_some())?;
+            writer.report(&path, effect);
             Ok(())
         });
         Ok(())
     }
 }
 
-fn advance(session: &Session, path: &Utf8Path, remote: &Remote, on_branch: bool) -> Result<Effect> {
-    let git = session.git(path);
+fn advance(
+    writer: &GitWriter,
+    path: &Utf8Path,
+    remote: &Remote,
+    on_branch: bool,
+) -> Result<Effect> {
+    let git = writer.git(path);
     let from = git.read(["rev-parse", "--verify", "HEAD"])?;
     let to = git.read(["rev-parse", "--verify", &remote.tracking_ref()])?;
     let unchanged = |reason: String| Ok(Effect::Unchanged { reason });
     if from == to {
-        submodules::fill(path, Existing::Keep, session.env, session.observer)?;
+        submodules::fill(path, Existing::Keep, writer.env, writer.observer)?;
         return unchanged("it is up to date".into());
     }
     if on_branch && !git.is_ancestor(&from, &to)? {
@@ -142,8 +147,8 @@ fn advance(session: &Session, path: &Utf8Path, remote: &Remote, on_branch: bool)
     .concat();
     // A blobless clone fetches as it checks out, and may need the terminal.
     let moved = match git.config(&format!("remote.{}.promisor", remote.name))? {
-        Some(_) => session.transfer(path, &args),
-        None => session.change(path, &args),
+        Some(_) => writer.transfer(path, &args),
+        None => writer.change(path, &args),
     };
     if let Err(error) = moved {
         // Told from git's files, since its message is translated.
@@ -163,13 +168,13 @@ fn advance(session: &Session, path: &Utf8Path, remote: &Remote, on_branch: bool)
             unchanged(format!("your untracked or ignored {name} is in the way"))
         });
     }
-    if let Err(error) = submodules::fill(path, Existing::Align, session.env, session.observer) {
+    if let Err(error) = submodules::fill(path, Existing::Align, writer.env, writer.observer) {
         // Submodules that lag behind would pass for local changes from now on.
-        session.change(
+        writer.change(
             path,
             &[&settings[..], &["reset", "--quiet", "--keep", &from]].concat(),
         )?;
-        submodules::fill(path, Existing::Align, session.env, &())?;
+        submodules::fill(path, Existing::Align, writer.env, &())?;
         return Err(error);
     }
     Ok(Effect::Updated { from, to })

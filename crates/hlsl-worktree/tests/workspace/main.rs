@@ -39,15 +39,15 @@ fn names(workspace: &Workspace, kind: Kind) -> Vec<&str> {
     worktrees.map(Worktree::name).collect()
 }
 
-/// Plans a change in a turn, and runs it.
+/// Plans a change under the lock, and runs it.
 fn apply(
     workspace: &Workspace,
     plan: impl FnOnce(&Workspace) -> Result<Plan>,
 ) -> Result<Vec<Outcome>> {
     let outcomes = Outcomes::default();
-    let turn = workspace.take_turn("a test", &outcomes)?;
-    turn.run(plan(turn.workspace())?)?;
-    drop(turn);
+    let repo_lock = workspace.lock_repositories("a test", &outcomes)?;
+    repo_lock.run(plan(repo_lock.workspace())?)?;
+    drop(repo_lock);
     Ok(outcomes.0.into_inner())
 }
 

@@ -151,12 +151,12 @@ fn the_next_turn_places_ready_worktrees_and_discards_others() {
     );
     let staged = staging.join("llvm-project.x");
     sample.git(&llvm, ["worktree", "add", "--detach", staged.as_str()]);
-    open(&sample).take_turn("a test", &()).unwrap();
+    open(&sample).lock_repositories("a test", &()).unwrap();
     assert_nothing_made(&sample, "x");
 
     sample.git(&llvm, ["worktree", "add", "-b", "x", staged.as_str()]);
     write(staging.join(".ready"), "");
-    open(&sample).take_turn("a test", &()).unwrap();
+    open(&sample).lock_repositories("a test", &()).unwrap();
     let placed = at(&sample, &llvm.with_extension("x"));
     assert_eq!((placed.branch(), placed.breakage()), (Some("x"), None));
 }

@@ -171,11 +171,11 @@ fn refuses_under_a_build_or_a_user_of_its_distribution() {
     }
     // A build that starts after the plan was made.
     let workspace = open(&sample);
-    let turn = workspace.take_turn("a test", &()).unwrap();
+    let repo_lock = workspace.lock_repositories("a test", &()).unwrap();
     let plan = workspace.plan_remove(&[at(&sample, &llvm)], &RemoveOptions::default());
     let _held = Lock::acquire(&lock_of("build"), Access::Exclusive, "", |_| {}).unwrap();
     assert!(matches!(
-        turn.run(plan.unwrap()),
+        repo_lock.run(plan.unwrap()),
         Err(Error::WouldLose { .. })
     ));
     assert!(llvm.join("NEWS").exists());

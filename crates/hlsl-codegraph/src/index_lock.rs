@@ -4,16 +4,14 @@
 //! taken while any is held.
 
 use std::fs::{File, TryLockError};
-use std::process::Stdio;
 
 use camino::Utf8PathBuf;
 use hlsl_fs::{Access, Lock};
 use hlsl_worktree::Worktree;
 
-use crate::Result;
-use crate::observer::{Observer, wait_for};
+use crate::{Error, Observer, Result};
 
-pub(crate) struct Turn {
+pub(crate) struct IndexLock {
     dir: Utf8PathBuf,
     /// An empty file, locked, that every child gets as its standard input. The
     /// lock therefore lasts until the last of them ends, even if we are killed.
@@ -21,30 +19,27 @@ pub(crate) struct Turn {
     _lock: Lock,
 }
 
-impl Turn {
+impl IndexLock {
     pub(crate) fn take(worktree: &Worktree, observer: &dyn Observer) -> Result<Self> {
         refuse_broken(worktree)?;
         let dir = worktree.git_dir().join("hd-codegraph");
-        let path = dir.join("lock");
-        let me = observer.holder();
-        let mut lock = wait_for(
-            observer,
-            || Lock::holders(&path).join(", "),
-            || Ok(Lock::try_acquire(&path, Access::Exclusive, &me)?),
-        )?;
+        let is_cancelled = || observer.is_interrupted();
+        if is_cancelled() {
+            return Err(Error::Interrupted);
+        }
+        let (path, holder) = (dir.join("lock"), observer.holder());
+        let on_wait = |holders: &[String]| observer.waiting(&holders.join(", "));
+        let mut lock = Lock::wait(&path, Access::Exclusive, &holder, on_wait, is_cancelled)?;
 
         let mut options = fs_err::OpenOptions::new();
         options.read(true).write(true).create(true);
         let children: File = options.open(dir.join("children"))?.into();
-        wait_for(
-            observer,
-            || "a program that an interrupted run left running".into(),
-            || match children.try_lock() {
-                Ok(()) => Ok(Some(())),
-                Err(TryLockError::WouldBlock) => Ok(None),
-                Err(TryLockError::Error(error)) => Err(error.into()),
-            },
-        )?;
+        let attempt = || match children.try_lock() {
+            Err(TryLockError::Error(error)) => Err(error.into()),
+            taken => Ok(taken.ok()),
+        };
+        let on_wait = || observer.waiting("a program that an interrupted run left running");
+        hlsl_fs::wait_for(attempt, on_wait, is_cancelled)?;
         // Windows would not let a child read an exclusively locked file.
         children.unlock()?;
         children.lock_shared()?;
@@ -56,9 +51,9 @@ impl Turn {
         })
     }
 
-    /// Standard input for a child that the next turn must wait for.
-    pub(crate) fn stdin(&self) -> Result<Stdio> {
-        Ok(self.children.try_clone()?.into())
+    /// Standard input for a child that the next holder must wait for.
+    pub(crate) fn stdin(&self) -> std::io::Result<File> {
+        self.children.try_clone()
     }
 
     /// Where the output of the last CodeGraph run is kept.

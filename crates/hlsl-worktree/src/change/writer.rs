@@ -4,32 +4,28 @@
 use std::cell::RefCell;
 use std::fs::{File, TryLockError};
 use std::io::{Read, Seek, Write};
-use std::process::{Child, Command, Stdio};
-use std::sync::mpsc::{self, RecvTimeoutError};
-use std::time::Duration;
+use std::process::Stdio;
 
 use camino::Utf8Path;
 use hlsl_fs::{Environment, Lock};
+use hlsl_process::{Group, Process, Stream};
 
-use super::signals;
 use crate::git::Git;
-use crate::{Effect, Error, Observer, Outcome, Result};
-
-const POLL: Duration = Duration::from_millis(50);
+use crate::{Effect, Observer, Outcome, Result};
 
 /// An exclusive lock that each git we start holds too, as its standard input.
-/// So after we are killed, the next session waits for the git that we left.
+/// So after we are killed, the next writer waits for the git that we left.
 /// The daemons that git starts close that input, and so do not keep the lock.
-pub(crate) struct Session<'a> {
+pub(crate) struct GitWriter<'a> {
     pub env: &'a Environment,
     pub observer: &'a dyn Observer,
-    /// Further locks, held until the session ends.
+    /// Further locks, held until this is dropped.
     pub held: RefCell<Vec<Lock>>,
     lock: File,
 }
 
-impl<'a> Session<'a> {
-    pub(crate) fn begin(
+impl<'a> GitWriter<'a> {
+    pub(crate) fn lock(
         file: &Utf8Path,
         env: &'a Environment,
         observer: &'a dyn Observer,
@@ -41,18 +37,12 @@ impl<'a> Session<'a> {
             .create(true)
             .open(file)?
             .into();
-        let mut announced = false;
-        loop {
-            match lock.try_lock() {
-                Ok(()) => break,
-                Err(TryLockError::Error(error)) => return Err(error.into()),
-                Err(TryLockError::WouldBlock) if !announced => {
-                    observer.waiting(&["git".into()]);
-                    announced = true;
-                }
-                Err(TryLockError::WouldBlock) => pause(observer)?,
-            }
-        }
+        let attempt = || match lock.try_lock() {
+            Err(TryLockError::Error(error)) => Err(error.into()),
+            taken => Ok(taken.ok()),
+        };
+        let on_wait = || observer.waiting(&["git".into()]);
+        hlsl_fs::wait_for(attempt, on_wait, || observer.is_interrupted())?;
         Ok(Self {
             env,
             observer,
@@ -85,10 +75,13 @@ impl<'a> Session<'a> {
         // A pipe would close with our death, and kill git after all.
         let mut log = tempfile::tempfile()?;
         let mut command = self.git(dir).command();
-        command.args(args).stdin(stdin);
-        command.stdout(Stdio::null()).stderr(log.try_clone()?);
-        signals::shield(command.env("HD_UNINTERRUPTIBLE", "1"));
-        if spawn(&mut command)?.wait()?.success() {
+        let status = Process::new(command.args(args).env("HD_UNINTERRUPTIBLE", "1"))
+            .stdin(stdin)
+            .redirect(Stream::Stdout, Stdio::null())
+            .redirect(Stream::Stderr, log.try_clone()?)
+            .group(Group::Shielded)
+            .stream(|_, _| ())?;
+        if status.success() {
             return Ok(());
         }
         let mut stderr = Vec::new();
@@ -104,40 +97,27 @@ impl<'a> Session<'a> {
         // The arguments ask for meters, which are noise outside a terminal.
         let meter = |arg: &&&str| **arg == "--progress";
         command.args(args.iter().filter(|arg| shown || !meter(arg)));
-        command.stdin(self.lock.try_clone()?);
-        let mut child = spawn(command.stdout(Stdio::null()).stderr(Stdio::piped()))?;
-        let pieces = pieces_of_stderr(&mut child);
+        let is_interrupted = || self.observer.is_interrupted();
         let mut stderr = Vec::new();
-        loop {
-            match pieces.recv_timeout(POLL) {
-                Ok(piece) if shown => self.observer.progress(&piece),
-                Ok(piece) => stderr.extend(piece),
-                // A helper such as ssh's control master can outlive git.
-                Err(RecvTimeoutError::Timeout) if child.try_wait()?.is_none() => {}
-                Err(_) => break,
-            }
-        }
-        match child.wait()?.success() {
+        let status = (self.git(dir).until(&is_interrupted).process(&mut command))
+            .stdin(self.lock.try_clone()?)
+            .redirect(Stream::Stdout, Stdio::null())
+            .stream(|_, piece| match shown {
+                true => self.observer.progress(piece),
+                false => stderr.extend(piece),
+            })?;
+        match status.success() {
             true => Ok(()),
             false => Err(self.git(dir).failure(args, &stderr)),
         }
     }
 }
 
-impl Drop for Session<'_> {
+impl Drop for GitWriter<'_> {
     fn drop(&mut self) {
         // Frees the lock from anything that a hook left running too.
         let _ = self.lock.unlock();
     }
-}
-
-/// Sleeps between two tries for a lock.
-pub(crate) fn pause(observer: &dyn Observer) -> Result<()> {
-    if observer.is_interrupted() {
-        return Err(Error::Interrupted);
-    }
-    std::thread::sleep(POLL);
-    Ok(())
 }
 
 /// A nameless file to be read from its start.
@@ -146,21 +126,4 @@ pub(crate) fn file_of(text: &str) -> Result<File> {
     file.write_all(text.as_bytes())?;
     file.rewind()?;
     Ok(file)
-}
-
-fn spawn(command: &mut Command) -> Result<Child> {
-    command.spawn().map_err(|cause| Error::NoGit { cause })
-}
-
-fn pieces_of_stderr(child: &mut Child) -> mpsc::Receiver<Vec<u8>> {
-    let (sender, receiver) = mpsc::channel();
-    if let Some(mut pipe) = child.stderr.take() {
-        std::thread::spawn(move || {
-            let mut buffer = [0; 4096];
-            while let Ok(length @ 1..) = pipe.read(&mut buffer)
-                && sender.send(buffer[..length].to_vec()).is_ok()
-            {}
-        });
-    }
-    receiver
 }

@@ -1,0 +1,85 @@
+//! Ending a child together with what it started.
+
+use std::collections::HashSet;
+use std::time::{Duration, Instant};
+
+use process_wrap::std::ChildWrapper;
+use sysinfo::{Pid, Process, ProcessRefreshKind, ProcessStatus, ProcessesToUpdate, Signal, System};
+
+pub(crate) const POLL: Duration = Duration::from_millis(25);
+/// How long a child gets to end after each signal.
+pub(crate) const GRACE: Duration = Duration::from_secs(5);
+/// How long what outlives a child gets to end, or to write more output.
+pub(crate) const LINGER: Duration = Duration::from_secs(2);
+
+/// Interrupts, kills after `grace`, and returns when nothing is left.
+pub(crate) fn stop(child: &mut dyn ChildWrapper, grace: Duration) {
+    let mut system = System::new().ok();
+    // Remembered, since a process whose parent has died is no descendant any more.
+    let mut family = HashSet::from([Pid::from_u32(child.id())]);
+    let mut asked = false;
+    let mut deadline = Instant::now() + if cfg!(unix) { grace } else { Duration::ZERO };
+    // A process stuck in the kernel's half of a driver outlives SIGKILL.
+    while Instant::now() < deadline + GRACE {
+        let living = system.as_mut().map(|it| living(it, &mut family));
+        let living = living.unwrap_or_default();
+        let has_ended = !matches!(child.inner_mut().try_wait(), Ok(None));
+        if has_ended {
+            deadline = deadline.min(Instant::now() + LINGER);
+        }
+        if Instant::now() >= deadline {
+            let _ = child.start_kill();
+            living.iter().for_each(|process| _ = process.kill());
+        } else if !std::mem::replace(&mut asked, true) {
+            // Once only: a second signal would stop lit from writing its report.
+            interrupt(child, &living);
+        }
+        if has_ended && living.is_empty() {
+            return;
+        }
+        std::thread::sleep(POLL);
+    }
+}
+
+/// Signals the child's own group, whose leader passes it on to others; or else each process.
+#[cfg_attr(windows, expect(unused_variables))]
+fn interrupt(child: &dyn ChildWrapper, living: &[&Process]) {
+    #[cfg(unix)]
+    if (child as &dyn std::any::Any).is::<process_wrap::std::ProcessGroupChild>() {
+        return drop(child.signal(rustix::process::Signal::INT.as_raw()));
+    }
+    for process in living {
+        let _ = process.kill_with(Signal::Interrupt);
+    }
+}
+
+/// Adds to `family` its children and the members of its groups, and gives those that run.
+fn living<'a>(system: &'a mut System, family: &mut HashSet<Pid>) -> Vec<&'a Process> {
+    let nothing = ProcessRefreshKind::nothing().without_tasks();
+    system.refresh_processes_specifics(ProcessesToUpdate::All, true, nothing);
+    let ourselves = system.process(Pid::from_u32(std::process::id()));
+    let session = ourselves.and_then(Process::session_id);
+    // A daemon, such as sccache's server, has its own session and works for others too.
+    let mut all = Vec::from_iter(system.processes().values());
+    all.retain(|it| it.status() != ProcessStatus::Zombie && it.session_id() == session);
+    while let Some(member) = all.iter().find(|it| {
+        let mut ties = [it.parent(), group_of(it.pid())].into_iter().flatten();
+        !family.contains(&it.pid()) && ties.any(|pid| family.contains(&pid))
+    }) {
+        family.insert(member.pid());
+    }
+    all.retain(|it| family.contains(&it.pid()));
+    all
+}
+
+#[cfg(unix)]
+fn group_of(pid: Pid) -> Option<Pid> {
+    let pid = rustix::process::Pid::from_raw(pid.as_u32().cast_signed());
+    let group = rustix::process::getpgid(pid).ok()?;
+    Some(Pid::from_u32(group.as_raw_pid().cast_unsigned()))
+}
+
+#[cfg(windows)]
+fn group_of(_: Pid) -> Option<Pid> {
+    None
+}
