@@ -1,16 +1,15 @@
-//! Carrying a plan out, and checking the result.
+//! The indexer, and how it decides on a plan.
 
 use hlsl_fs::Environment;
-use hlsl_worktree::{Workspace, Worktree};
+use hlsl_worktree::{Kind, Workspace, Worktree};
 
 use crate::config::{self, Config};
-use crate::exclude::{LEFTOVERS, reveal_back_ends};
+use crate::database::WantedIndex;
 use crate::git::Git;
-use crate::gitignore::{self, Gitignore};
-use crate::index_lock::IndexLock;
+use crate::gitignore::Gitignore;
 use crate::plan::Action;
-use crate::program::{self, Program};
-use crate::{Error, Observer, Origin, Plan, Report, Result, Settings, Start, back_ends};
+use crate::program::Program;
+use crate::{Defect, Error, Plan, Result, Settings, Start, Step, index_lock, seed};
 
 /// Indexes a workspace's worktrees with the `codegraph` program.
 #[derive(Debug)]
@@ -44,109 +43,105 @@ impl<'a> Indexer<'a> {
         self.decide(worktree, start, true)
     }
 
-    /// Creates or refreshes the index, and checks it. It locks the worktree's
-    /// index, and plans after any wait. After a kill at any moment,
-    /// the next call mends what was left.
-    pub fn update(
+    pub(crate) fn decide(&self, worktree: &Worktree, start: Start, dry: bool) -> Result<Plan> {
+        index_lock::refuse_broken(worktree)?;
+        let env = &self.program.env;
+        let config = Config::decide(&Git { worktree, env }, self.workspace.root(), self.settings)?;
+        let mut actions = vec![(Action::Exclude, "keep the index out of git".to_owned())];
+        if config.state == config::State::ToWrite {
+            let reason = format!("write the scope to {}", config::FILE_NAME);
+            actions.push((Action::WriteConfig, reason));
+        }
+        actions.extend(self.back_end_actions(worktree)?);
+        actions.extend(self.index_actions(worktree, start, &self.wanted(&config, dry))?);
+        let steps = actions
+            .into_iter()
+            .map(|(a, why)| self.step(worktree, a, why));
+        let steps = steps.collect();
+        Ok(Plan { steps, config })
+    }
+
+    pub(crate) fn wanted<'c>(&self, config: &'c Config, leave_no_trace: bool) -> WantedIndex<'c> {
+        WantedIndex {
+            version: self.program.version.to_string(),
+            extensions: &config.scope.extensions,
+            leave_no_trace,
+        }
+    }
+
+    fn back_end_actions(&self, worktree: &Worktree) -> Result<Vec<(Action, String)>> {
+        let version = &self.program.version;
+        let is_new = self.program.reads_info_exclude();
+        let mut actions = Vec::new();
+        if is_new {
+            let reason = "bring back Target and Coverage through info/exclude";
+            actions.push((Action::Reveal, reason.into()));
+        }
+        if worktree.kind() == Kind::Offload {
+            return Ok(actions);
+        }
+        let gitignore = Gitignore::read(worktree, &self.program.env)?;
+        if !is_new {
+            let reason = "bring back Target and Coverage with a block in .gitignore";
+            actions.push((Action::HideBlock, reason.into()));
+        } else if gitignore.has_remnants()? {
+            let reason = format!("restore .gitignore: CodeGraph {version} needs no block in it");
+            actions.push((Action::RestoreGitignore, reason));
+        }
+        Ok(actions)
+    }
+
+    fn index_actions(
         &self,
         worktree: &Worktree,
         start: Start,
-        observer: &dyn Observer,
-    ) -> Result<Report> {
-        let lock = IndexLock::take(worktree, observer)?;
-        self.program.wait_until_idle(worktree, observer)?;
-        let attempt = || {
-            let plan = self.decide(worktree, start, false)?;
-            self.carry_out(&plan, worktree, &lock, observer)
-                .map(|()| plan)
-        };
-        let plan = match (attempt(), start) {
-            // The sibling began a rebuild after it was chosen.
-            (Err(Error::UnusableSeed { .. }), Start::Best) => attempt()?,
-            (outcome, _) => outcome?,
-        };
-        let mut report = self.verify(worktree, &plan.config, &lock)?;
-        for step in plan.steps {
-            match step.action {
-                Action::Init => report.origin = Origin::Built,
-                Action::Seed(seed) => {
-                    report.origin = Origin::Seeded;
-                    report.seeded_from = Some(seed.path().into());
+        wanted: &WantedIndex,
+    ) -> Result<Vec<(Action, String)>> {
+        let check = |worktree| self.program.database(worktree).check(wanted);
+        let sync = (Action::Sync, "sync the files that differ".to_owned());
+        let (seed, why) = match start {
+            Start::Fresh => (None, String::new()),
+            Start::From(seed) => {
+                let (path, kind) = (seed.path().into(), worktree.kind());
+                if !seed::is_sibling(seed, worktree) {
+                    return Err(Error::NotASibling { path, kind });
                 }
-                _ => {}
+                check(seed)?.map_err(|defect| Error::UnusableSeed { path, defect })?;
+                (Some(seed), String::new())
             }
-        }
-        Ok(report)
-    }
-
-    fn carry_out(
-        &self,
-        plan: &Plan,
-        worktree: &Worktree,
-        lock: &IndexLock,
-        observer: &dyn Observer,
-    ) -> Result<()> {
-        let program = &self.program;
-        let database = program.database(worktree);
-        let gitignore = || Gitignore::read(worktree, &program.env);
-        for step in &plan.steps {
-            if observer.is_interrupted() {
-                return Err(Error::Interrupted);
+            Start::Best => {
+                let why = match check(worktree)? {
+                    Ok(()) => return Ok(vec![sync]),
+                    Err(Defect::Missing) => String::new(),
+                    Err(defect) => format!(": the index here {defect}"),
+                };
+                (
+                    seed::best(self.workspace, worktree, &self.program, wanted),
+                    why,
+                )
             }
-            observer.step(step);
-            match &step.action {
-                Action::Exclude => {
-                    let index = format!("/{}/", program.dir_name);
-                    worktree.exclude(&[&index, &format!("/{}", config::FILE_NAME), LEFTOVERS])?;
-                }
-                Action::WriteConfig => plan.config.write()?,
-                Action::Reveal => reveal_back_ends(worktree)?,
-                Action::HideBlock => gitignore()?.hide(None, lock)?,
-                Action::RestoreGitignore => gitignore()?.restore(lock)?,
-                Action::Seed(seed) => {
-                    let wanted = self.wanted(&plan.config, false);
-                    let copied = database.copy_from(&program.database(seed), &wanted)?;
-                    let path = seed.path().into();
-                    copied.map_err(|defect| Error::UnusableSeed { path, defect })?;
-                }
-                Action::Init => {
-                    database.discard()?;
-                    program.run("init", worktree, lock, observer)?;
-                }
-                Action::Sync => {
-                    program.wait_until_idle(worktree, observer)?;
-                    program.run("sync", worktree, lock, observer)?;
-                }
-            }
-        }
-        Ok(())
-    }
-
-    /// CodeGraph exits 0 after a failed `init`, and after syncing the index of a
-    /// parent directory.
-    fn verify(&self, worktree: &Worktree, config: &Config, lock: &IndexLock) -> Result<Report> {
-        let (path, env) = (worktree.path().to_owned(), &self.program.env);
-        let database = self.program.database(worktree);
-        let files = match database.files(&self.wanted(config, false))? {
-            Ok(files) => files,
-            Err(defect) => return Err(Error::UnusableResult { path, defect }),
         };
-        let status = self.program.status(worktree, lock)?;
-        let found = hlsl_fs::resolve_path(&status.project_path);
-        if found != path {
-            return Err(Error::ForeignIndex { path, found });
-        }
-        Ok(Report {
-            index: self.program.dir(worktree),
-            origin: Origin::Refreshed,
-            seeded_from: None,
-            bytes: database.bytes(),
-            files: files.len(),
-            back_end_files: back_ends::count(&Git { worktree, env }, &config.scope, &files)?,
-            symbols: status.node_count,
-            own_scope: config.state == config::State::UsersOwn,
-            gitignore: gitignore::status(worktree, env)?,
-            warnings: program::warnings(lock)?,
+        Ok(match seed {
+            Some(seed) => {
+                let reason = format!("copy the index of {}{why}", seed.name());
+                vec![(Action::Seed(seed.clone().into()), reason), sync]
+            }
+            None => vec![(Action::Init, format!("index every file{why}"))],
         })
+    }
+
+    fn step(&self, worktree: &Worktree, action: Action, reason: String) -> Step {
+        let verb = match action {
+            Action::Init => Some("init"),
+            Action::Sync => Some("sync"),
+            _ => None,
+        };
+        let argv = |verb| [self.program.path.as_str(), verb, worktree.path().as_str()];
+        Step {
+            reason,
+            argv: verb.into_iter().flat_map(argv).map(Into::into).collect(),
+            cwd: verb.map(|_| worktree.path().into()),
+            action,
+        }
     }
 }

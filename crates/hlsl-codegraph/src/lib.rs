@@ -18,6 +18,7 @@ mod program;
 mod report;
 mod scope;
 mod seed;
+mod update;
 
 pub use error::{Defect, Error, Result};
 pub use exclude::reveal_back_ends;

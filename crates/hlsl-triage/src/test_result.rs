@@ -2,8 +2,8 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
+use crate::Status;
 use crate::transcript::Transcript;
-use crate::{Failure, Status};
 
 /// One test of a [`Report`](crate::Report). It is serialised as lit writes it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -81,13 +81,6 @@ impl TestResult {
     /// lit's log of the test. It is not kept for a plain pass.
     pub fn output(&self) -> &str {
         &self.output
-    }
-
-    /// Where and how its commands failed, expectedly or not. `None` when they
-    /// succeeded or were never run.
-    pub fn failure(&self) -> Option<Failure> {
-        let failed = self.status.was_executed() && !self.status.commands_succeeded();
-        failed.then(|| Failure::of(self))
     }
 
     /// The shell commands that it ran, in order, as far as its log shows them.

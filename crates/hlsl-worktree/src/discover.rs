@@ -3,8 +3,9 @@
 use camino::{Utf8Path, Utf8PathBuf};
 
 use crate::links::{self, Links};
-use crate::workspace::STATE_DIR;
 use crate::{Kind, gitmodules};
+
+pub(crate) const STATE_DIR: &str = ".hlsl-dev";
 
 /// The root of the workspace of the canonical directory `start`.
 pub(crate) fn root_of(start: &Utf8Path) -> Option<Utf8PathBuf> {

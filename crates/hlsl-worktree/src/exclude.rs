@@ -5,8 +5,8 @@ use std::io::{Read, Write};
 use camino::Utf8Path;
 use gix::bstr::ByteSlice;
 
+use crate::discover::STATE_DIR;
 use crate::links::Links;
-use crate::workspace::STATE_DIR;
 use crate::{Kind, Result, Workspace, Worktree, gitmodules};
 
 impl Worktree {

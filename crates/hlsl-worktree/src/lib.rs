@@ -16,7 +16,6 @@ mod listing;
 mod sparse;
 mod spec;
 mod status;
-mod submodules;
 mod workspace;
 mod worktree;
 

@@ -5,8 +5,8 @@ use std::collections::{HashMap, HashSet};
 use camino::{Utf8Path, Utf8PathBuf};
 use hlsl_fs::{Environment, canonicalize, resolve_path};
 
+use crate::discover::STATE_DIR;
 use crate::links::{self, Links};
-use crate::workspace::STATE_DIR;
 use crate::{Breakage, Kind, Worktree};
 
 /// The worktrees of the workspace at `root`, in listing order.

@@ -5,9 +5,8 @@ use camino::{Utf8Path, Utf8PathBuf};
 use hlsl_fs::{Environment, canonicalize, resolve_path};
 use hlsl_process::CancelToken;
 
+use crate::discover::STATE_DIR;
 use crate::{Error, Kind, Result, Worktree, discover, listing};
-
-pub(crate) const STATE_DIR: &str = ".hlsl-dev";
 
 /// A file name has 255 bytes, and a key gains endings such as `.lock.holders`.
 const LONGEST_KEY: usize = 240;

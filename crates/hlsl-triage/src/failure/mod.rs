@@ -22,6 +22,15 @@ pub struct Failure {
 /// Enough for a diagnostic with its notes, or the head of a stack dump.
 const EXCERPT_LINES: usize = 24;
 
+impl TestResult {
+    /// Where and how its commands failed, expectedly or not. `None` when they
+    /// succeeded or were never run.
+    pub fn failure(&self) -> Option<Failure> {
+        let failed = self.status().was_executed() && !self.status().commands_succeeded();
+        failed.then(|| Failure::of(self))
+    }
+}
+
 impl Failure {
     /// The stage that failed.
     pub fn stage(&self) -> Stage {
@@ -39,7 +48,7 @@ impl Failure {
         &self.excerpt
     }
 
-    pub(crate) fn of(test: &TestResult) -> Self {
+    fn of(test: &TestResult) -> Self {
         let transcript = Transcript::parse(test.output());
         match transcript.culprit() {
             Some(process) => Self::of_process(process),

@@ -5,9 +5,9 @@ use hlsl_fs::{Access, Lock};
 use hlsl_process::CancelToken;
 
 use super::Snapshot;
+use crate::change::submodules::{self, Existing};
 use crate::change::writer::GitWriter;
 use crate::links::{self, Links};
-use crate::submodules::{self, Existing};
 use crate::{Error, Kind, Result, Workspace, Worktree};
 
 const PARENT: &str = "bisect";

@@ -3,12 +3,12 @@
 use camino::Utf8Path;
 
 use super::history::CloneDepth;
-use super::setup::WantedCheckout;
 use super::staging::Staging;
+use super::submodules::{self, FETCHED, is_empty_dir};
+use super::superproject::WantedCheckout;
 use super::writer::GitWriter;
 use crate::git::Git;
 use crate::links::Links;
-use crate::submodules::{self, FETCHED, is_empty_dir};
 use crate::{Effect, Error, Kind, Plan, Result, Workspace};
 
 pub(crate) fn plan(

@@ -3,9 +3,9 @@
 use camino::Utf8PathBuf;
 
 use super::staging::{Staging, forget, move_worktree};
+use super::submodules::{self, Existing};
 use crate::git::Git;
 use crate::links::Links;
-use crate::submodules::{self, Existing};
 use crate::{Breakage, Effect, Error, Kind, Plan, Result, Workspace, Worktree, gitmodules};
 
 /// One worktree to make.

@@ -3,10 +3,10 @@
 use camino::{Utf8Path, Utf8PathBuf};
 use hlsl_fs::Environment;
 
+use super::submodules::is_filled;
 use crate::Result;
 use crate::git::Git;
 use crate::links::Links;
-use crate::submodules::is_filled;
 
 /// Absolute paths, less what a build or a tool made.
 #[derive(Default)]

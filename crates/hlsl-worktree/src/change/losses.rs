@@ -7,9 +7,9 @@ use camino::{Utf8Path, Utf8PathBuf};
 use hlsl_fs::Environment;
 
 use super::loose_files::LooseFiles;
+use super::submodules::{FETCHED, is_filled};
 use crate::git::Git;
 use crate::links;
-use crate::submodules::{FETCHED, is_filled};
 use crate::{Result, Worktree, status};
 
 /// Work that exists only in a worktree that is to be removed.

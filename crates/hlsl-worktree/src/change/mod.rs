@@ -15,6 +15,7 @@ mod repair;
 mod repo_lock;
 mod setup;
 mod staging;
+pub(crate) mod submodules;
 mod superproject;
 mod truncate;
 mod update;

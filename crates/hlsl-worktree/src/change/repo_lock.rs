@@ -2,8 +2,9 @@ use camino::Utf8Path;
 use hlsl_fs::{Access, Lock};
 
 use super::staging::Staging;
+use super::submodules;
 use super::writer::GitWriter;
-use crate::{Error, Kind, Observer, Plan, Result, Workspace, submodules};
+use crate::{Error, Kind, Observer, Plan, Result, Workspace};
 
 /// The sole right to change a workspace's repositories. It is taken before any
 /// build directory's lock.

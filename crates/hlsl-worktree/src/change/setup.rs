@@ -2,15 +2,16 @@
 
 use std::collections::BTreeMap;
 
-use camino::{Utf8Path, Utf8PathBuf};
+use camino::Utf8Path;
 use hlsl_fs::{Environment, resolve_path};
 
 use super::history::{self, CloneDepth};
-use super::{clone, remote, superproject};
+use super::submodules::{self, Existing};
+use super::superproject::{self, WantedCheckout};
+use super::{clone, remote};
 use crate::git::Git;
 use crate::gitmodules::{self, Module};
 use crate::links::Links;
-use crate::submodules::{self, Existing};
 use crate::{Error, Kind, Plan, Result, Workspace, Worktree};
 
 /// What [`Workspace::plan_setup`] makes.
@@ -24,19 +25,6 @@ pub struct SetupOptions {
     pub history: Option<CloneDepth>,
     /// Where to clone from, for a repository that `.gitmodules` does not have.
     pub urls: BTreeMap<Kind, String>,
-}
-
-/// One submodule, as it should be.
-#[derive(Clone)]
-pub(crate) struct WantedCheckout {
-    pub root: Utf8PathBuf,
-    pub module: Module,
-    /// With a relative URL resolved.
-    pub url: String,
-    /// Whether `.gitmodules` has it.
-    pub declared: bool,
-    /// The commit that the superproject records.
-    pub commit: Option<String>,
 }
 
 impl Workspace {
@@ -192,11 +180,5 @@ impl Workspace {
             }
         }
         Ok(())
-    }
-}
-
-impl WantedCheckout {
-    pub(super) fn place(&self) -> Utf8PathBuf {
-        self.root.join(&self.module.path)
     }
 }

@@ -1,13 +1,33 @@
 //! What the superproject records of its submodules.
 
+use camino::Utf8PathBuf;
 use hlsl_fs::Environment;
 
 use super::remote;
-use super::setup::WantedCheckout;
 use super::writer::GitWriter;
 use crate::git::Git;
+use crate::gitmodules::Module;
 use crate::links::Links;
 use crate::{CloneDepth, Effect, Plan, Result, Workspace};
+
+/// One submodule, as it should be.
+#[derive(Clone)]
+pub(crate) struct WantedCheckout {
+    pub root: Utf8PathBuf,
+    pub module: Module,
+    /// With a relative URL resolved.
+    pub url: String,
+    /// Whether `.gitmodules` has it.
+    pub declared: bool,
+    /// The commit that the superproject records.
+    pub commit: Option<String>,
+}
+
+impl WantedCheckout {
+    pub(super) fn place(&self) -> Utf8PathBuf {
+        self.root.join(&self.module.path)
+    }
+}
 
 /// A URL that starts with `./` or `../` is relative to the superproject's own.
 pub(crate) fn resolve_url(workspace: &Workspace, url: &str) -> Result<String> {

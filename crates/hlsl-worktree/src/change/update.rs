@@ -6,10 +6,10 @@ use camino::{Utf8Path, Utf8PathBuf};
 use hlsl_fs::resolve_path;
 
 use super::remote::{self, Remote};
+use super::submodules::{self, Existing, FETCHED};
 use super::writer::GitWriter;
 use crate::git::Git;
 use crate::links::{self, Links};
-use crate::submodules::{self, Existing, FETCHED};
 use crate::{Effect, Kind, Plan, Result, Workspace, gitmodules, status};
 
 impl Workspace {

@@ -1,5 +1,6 @@
 //! The library against real git repositories.
 
+mod cancelling;
 mod history;
 mod listing;
 mod new;

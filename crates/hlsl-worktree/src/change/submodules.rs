@@ -8,7 +8,7 @@ use camino::{Utf8Path, Utf8PathBuf};
 use hlsl_fs::{Environment, remove_tree};
 use hlsl_process::CancelToken;
 
-use crate::change::writer::GitWriter;
+use super::writer::GitWriter;
 use crate::gitmodules::{self, Module};
 use crate::links::{self, Links};
 use crate::{Result, Worktree, exclude};
