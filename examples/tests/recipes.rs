@@ -158,3 +158,33 @@ fn run_build() {
         ""
     );
 }
+
+#[test]
+fn test_worktree() {
+    let output = run("test-worktree", &[]);
+    assert_eq!(output.status.code(), Some(1));
+    let said = String::from_utf8_lossy(&output.stdout);
+    assert!(said.contains("PASS Basic/add.test\n"), "{said}");
+    let regressed = Vec::from_iter(said.lines().filter(|it| it.starts_with("regressed")));
+    assert_eq!(regressed, ["regressed: Basic/multiply.test"]);
+}
+
+#[test]
+fn progress_and_cancel() {
+    let said = lines("progress-and-cancel", &[]);
+    assert!(said.iter().any(|line| line.contains("] 1 of ")), "{said:?}");
+    assert!(said.last().unwrap().starts_with("cancelled"), "{said:?}");
+
+    let sample = Sample::new();
+    let dxc = sample.checkout(Repo::Dxc);
+    let said = lines("progress-and-cancel", &[dxc.as_str(), "1000"]);
+    assert_eq!(said.last(), Some(&format!("built {dxc}/build")));
+}
+
+#[test]
+fn list_stale() {
+    let said = lines("list-stale", &[]);
+    assert_eq!(said.len(), 1, "{said:?}");
+    assert!(said[0].starts_with("DirectXShaderCompiler is stale: "));
+    assert!(said[0].contains("NEW_OPTION"), "{said:?}");
+}

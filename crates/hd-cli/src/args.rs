@@ -2,10 +2,8 @@
 
 use std::num::NonZeroUsize;
 
-use hlsl_resolve::{Choices, Distribution, Key, Resolver};
-use hlsl_worktree::{Kind, Spec, Worktree};
-
-use crate::{Context, Failure};
+use hlsl_engine::BuildFlags;
+use hlsl_resolve::{Choices, Key};
 
 const WHAT: &str = "What to build against";
 const HOW: &str = "How to build";
@@ -16,14 +14,6 @@ pub struct Target {
     /// The worktree to act on [env: HLSL_WT] [default: the one you are in]
     #[arg(long = "in", value_name = "SPEC")]
     pub spec: Option<String>,
-}
-
-impl Target {
-    pub fn find(&self, ctx: &Context) -> Result<Worktree, Failure> {
-        Ok(ctx
-            .resolver()?
-            .target(self.spec.as_ref().map(Spec::new).as_ref())?)
-    }
 }
 
 /// The target, and the choices that can be pinned on it.
@@ -58,7 +48,7 @@ pub struct Choose {
 }
 
 impl Choose {
-    pub fn flags(&self) -> Choices {
+    pub fn choices(&self) -> Choices {
         let all = [
             (Key::Llvm, &self.llvm),
             (Key::Dxc, &self.dxc),
@@ -74,20 +64,11 @@ impl Choose {
             .collect()
     }
 
-    /// The target, and a resolver with these flags, each of which has an effect on it.
-    pub fn resolve<'a>(&self, ctx: &'a Context) -> Result<(Resolver<'a>, Worktree), Failure> {
-        let target = self.target.find(ctx)?;
-        let resolver = ctx.resolver()?.with_flags(self.flags());
-        resolver.check_flags(&target)?;
-        if self.dist_prefix.is_some()
-            && target.kind() == Kind::Llvm
-            && let Some(Distribution::Outside(_)) =
-                resolver.distribution(&target)?.map(|it| it.value)
-        {
-            ctx.out
-                .warn("an outside prefix has no effect on LLVM; name it in the offload worktree");
-        }
-        Ok((resolver, target))
+    pub fn target(&self, profile: &ProfileName) -> hlsl_engine::Target {
+        let mut target = hlsl_engine::Target::default();
+        (target.spec, target.choices) = (self.target.spec.clone(), self.choices());
+        target.profile = profile.profile.clone();
+        target
     }
 }
 
@@ -107,7 +88,7 @@ pub struct ProfileName {
 
 /// How programs are run.
 #[derive(clap::Args, Clone, Default)]
-pub struct Run {
+pub struct RunFlags {
     /// Parallel jobs for Ninja and lit [env: HLSL_JOBS]
     #[arg(short, long, value_name = "N", help_heading = HOW)]
     pub jobs: Option<NonZeroUsize>,
@@ -119,4 +100,13 @@ pub struct Run {
     pub vk_driver: Option<String>,
     #[command(flatten)]
     pub dry: DryRun,
+}
+
+impl RunFlags {
+    pub fn flags(&self) -> BuildFlags {
+        let mut flags = BuildFlags::default();
+        (flags.jobs, flags.no_auto) = (self.jobs, self.no_auto);
+        flags.vk_driver = self.vk_driver.clone();
+        flags
+    }
 }

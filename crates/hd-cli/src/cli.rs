@@ -1,10 +1,10 @@
 //! The command line, and which function each command is.
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::commands::{
-    build, cache, clean, codegraph, doctor, info, link, ls, reproduce, runs, shell, test, vulkan,
-    workspace,
+    bisect, build, cache, clean, codegraph, doctor, import, info, link, ls, runs, shell, test,
+    vulkan, workspace,
 };
 use crate::{Context, Outcome};
 
@@ -51,8 +51,10 @@ pub enum Command {
     Clean(clean::Args),
     #[command(flatten)]
     Runs(runs::Command),
-    #[command(flatten)]
-    Reproduce(reproduce::Command),
+    /// Save a pasted cmake command as a profile
+    Import(import::Args),
+    /// Find the commit that broke a test or a build
+    Bisect(Box<bisect::Args>),
     #[command(flatten)]
     Workspace(workspace::Command),
     #[command(flatten)]
@@ -61,8 +63,8 @@ pub enum Command {
     Doctor(doctor::Args),
     /// Show the compiler cache: its tool, place, size and hit rate
     Cache,
-    #[command(flatten)]
-    Codegraph(codegraph::Command),
+    /// Create or refresh the CodeGraph index that coding agents search
+    Codegraph(codegraph::Args),
     #[command(flatten)]
     Shell(shell::Command),
 }
@@ -81,22 +83,22 @@ impl Command {
             Self::Lit(args) => test::lit(ctx, &args),
             Self::Clean(args) => clean::run(ctx, &args),
             Self::Runs(command) => command.run(ctx),
-            Self::Reproduce(command) => command.run(ctx),
+            Self::Import(args) => import::run(ctx, &args),
+            Self::Bisect(args) => bisect::run(ctx, &args),
             Self::Workspace(command) => command.run(ctx),
             Self::Vulkan(command) => command.run(ctx),
             Self::Doctor(args) => doctor::run(ctx, &args),
             Self::Cache => cache::show(ctx),
-            Self::Codegraph(command) => command.run(ctx),
-            Self::Shell(command) => command.run(ctx),
+            Self::Codegraph(args) => codegraph::run(ctx, &args),
+            Self::Shell(command) => command.run(ctx, Cli::command),
         }
     }
 
     /// Whether a signal must be passed on. The others simply die of it.
     pub fn stops_children(&self) -> bool {
-        match self {
-            Self::Ls(_) | Self::Info(_) => false,
-            Self::Vulkan(command) => !command.is_probe(),
-            _ => true,
-        }
+        !matches!(
+            self,
+            Self::Ls(_) | Self::Info(_) | Self::Vulkan(vulkan::Command::Probe)
+        )
     }
 }

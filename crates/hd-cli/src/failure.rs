@@ -7,13 +7,14 @@ pub const REFUSED: u8 = 2;
 
 pub type Outcome = Result<(), Failure>;
 
-#[derive(Debug)]
+#[derive(Debug, serde::Serialize)]
 pub struct Failure {
     /// For scripts: `error.kind` in JSON.
     pub kind: &'static str,
     /// Empty when the command's result has said it all.
     pub message: String,
     pub hints: Vec<Hint>,
+    #[serde(skip)]
     pub status: u8,
 }
 
@@ -50,20 +51,15 @@ impl Failure {
     }
 
     pub fn hint(mut self, text: impl Display) -> Self {
-        let text = text.to_string();
-        self.hints.push(Hint {
-            text,
-            command: None,
-        });
+        let (text, command) = (text.to_string(), None);
+        self.hints.push(Hint { text, command });
         self
     }
 
     /// A hint with the next command to type.
     pub fn suggest(mut self, text: impl Display, command: impl Display) -> Self {
-        self.hints.push(Hint {
-            text: text.to_string(),
-            command: Some(command.to_string()),
-        });
+        let (text, command) = (text.to_string(), Some(command.to_string()));
+        self.hints.push(Hint { text, command });
         self
     }
 

@@ -1,49 +1,48 @@
-//! The `hd` command: arguments, settings and output around the libraries.
+//! The `hd` command: arguments in and words out, around `hlsl-engine`.
 
 mod args;
-mod children;
 mod cli;
 mod commands;
 mod context;
-mod disk;
+mod events;
 mod explain;
 mod failure;
 mod output;
-mod pipeline;
-mod settings;
+#[cfg(test)]
+mod reference;
 mod signals;
 
 use std::process::ExitCode;
+use std::sync::Arc;
 
-use clap::Parser;
+use clap::{CommandFactory, Parser};
 
 use crate::cli::Cli;
 use crate::context::Context;
 use crate::failure::{Failure, Outcome};
 use crate::output::Output;
+use crate::signals::Signals;
 
 fn main() -> ExitCode {
-    commands::shell::complete_if_asked();
+    commands::shell::complete_if_asked(Cli::command);
     let cli = match Cli::try_parse() {
         Ok(cli) => cli,
         Err(error) => return usage_error(&error),
     };
-    let out = Output::new(cli.json);
-    let outcome = run(cli.command, &out);
-    let failure = match (signals::received(), outcome) {
-        (Some(signal), _) => signals::settle(signal),
-        (None, Ok(())) => return ExitCode::SUCCESS,
-        (None, Err(failure)) => failure,
+    let (out, signals) = (Arc::new(Output::new(cli.json)), Signals::default());
+    let outcome = run(cli.command, &out, &signals);
+    let Some(failure) = signals.failure().or(outcome.err()) else {
+        return ExitCode::SUCCESS;
     };
     out.failure(&failure);
     failure.status.into()
 }
 
-fn run(command: cli::Command, out: &Output) -> Outcome {
+fn run(command: cli::Command, out: &Arc<Output>, signals: &Signals) -> Outcome {
     if command.stops_children() {
-        signals::install(out.is_json())?;
+        signals.watch(out.clone())?;
     }
-    command.run(&Context::new(out)?)
+    command.run(&Context::new(out.clone(), signals.clone())?)
 }
 
 fn usage_error(error: &clap::Error) -> ExitCode {

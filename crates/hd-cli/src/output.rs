@@ -1,12 +1,14 @@
 //! Results on stdout; progress, notes and errors on stderr.
 
-use std::cell::{Cell, OnceCell};
-use std::fmt::{Display, Write as _};
+use std::fmt::Display;
 use std::io::{ErrorKind, Write};
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 
 use anstyle::{AnsiColor, Style};
 use camino::Utf8Path;
-use hlsl_build::Runner;
+use hlsl_engine::Step;
+pub use hlsl_engine::shell_line;
 use serde::Serialize;
 use serde_json::json;
 
@@ -24,8 +26,8 @@ const JSON_VERSION: u32 = 1;
 /// Styles may be written freely: they are dropped off a terminal, and under `NO_COLOR`.
 pub struct Output {
     json: bool,
-    has_result: Cell<bool>,
-    root: OnceCell<String>,
+    has_result: AtomicBool,
+    root: OnceLock<String>,
 }
 
 #[derive(Serialize)]
@@ -39,8 +41,8 @@ impl Output {
     pub fn new(json: bool) -> Self {
         Self {
             json,
-            has_result: Cell::new(false),
-            root: OnceCell::new(),
+            has_result: AtomicBool::new(false),
+            root: OnceLock::new(),
         }
     }
 
@@ -50,7 +52,7 @@ impl Output {
 
     /// Prints the command's one result: `value`, a map, under `--json`, else `text`.
     pub fn result(&self, value: impl Serialize, text: impl FnOnce() -> String) -> Outcome {
-        self.has_result.set(true);
+        self.has_result.store(true, SeqCst);
         let written = if self.json {
             let document = Document {
                 version: JSON_VERSION,
@@ -76,31 +78,23 @@ impl Output {
         }
     }
 
-    /// Ends a command that changes things: with the steps of a dry run, else
-    /// with its result.
-    pub fn finish(
-        &self,
-        runner: &Runner,
-        value: impl Serialize,
-        text: impl FnOnce() -> String,
-    ) -> Outcome {
-        let Some(steps) = runner.rehearsed() else {
-            return self.result(value, text);
-        };
-        self.result(json!({ "steps": steps }), || {
-            let mut text = String::from(if steps.is_empty() {
-                "nothing to do"
-            } else {
-                ""
-            });
-            for step in &steps {
-                let _ = writeln!(text, "{BOLD}would{BOLD:#} {}", self.shorten(step.reason()));
-                if !step.argv().is_empty() {
-                    let _ = writeln!(text, "  {}", shell_line(step.argv()));
-                }
-            }
-            text
+    /// Prints the steps of a dry run, as its result.
+    pub fn steps(&self, steps: &[Step]) -> Outcome {
+        self.result(json!({ "steps": steps }), || match steps {
+            [] => "nothing to do".into(),
+            _ => steps.iter().map(|step| self.would(step, "")).collect(),
         })
+    }
+
+    pub fn would(&self, step: &Step, indent: &str) -> String {
+        let text = format!(
+            "{indent}{BOLD}would{BOLD:#} {}\n",
+            self.shorten(&step.reason)
+        );
+        match step.argv.is_empty() {
+            true => text,
+            false => format!("{text}{indent}  {}\n", shell_line(&step.argv)),
+        }
     }
 
     /// Says what is being done.
@@ -117,16 +111,10 @@ impl Output {
     }
 
     pub fn failure(&self, failure: &Failure) {
-        let Failure {
-            kind,
-            message,
-            hints,
-            ..
-        } = failure;
-        if !message.is_empty() {
-            say(BAD, "error:", message);
+        if !failure.message.is_empty() {
+            say(BAD, "error:", &failure.message);
         }
-        for hint in hints {
+        for hint in &failure.hints {
             match &hint.command {
                 None => say(ACCENT, "hint:", &hint.text),
                 Some(command) => {
@@ -135,9 +123,8 @@ impl Output {
                 }
             }
         }
-        if self.json && !self.has_result.get() {
-            let error = json!({ "error": { "kind": kind, "message": message, "hints": hints } });
-            let _ = self.result(error, String::new);
+        if self.json && !self.has_result.load(SeqCst) {
+            let _ = self.result(json!({ "error": failure }), String::new);
         }
     }
 
@@ -179,23 +166,6 @@ pub fn paragraph(style: Style, label: &str, text: &str) -> String {
     format!("{style}{label}{style:#} {text}\n")
 }
 
-/// Words as a POSIX shell would need them typed.
-pub fn shell_line<S: AsRef<str>>(words: impl IntoIterator<Item = S>) -> String {
-    let quote = |word: S| {
-        let word = word.as_ref();
-        // shlex also quotes these, which would make every CMake option harder to read.
-        let plain = !word.is_empty()
-            && word
-                .chars()
-                .all(|c| c.is_alphanumeric() || "-_=+./:,@%".contains(c));
-        match shlex::try_quote(word) {
-            Ok(quoted) if !plain => quoted.into_owned(),
-            _ => word.into(),
-        }
-    };
-    words.into_iter().map(quote).collect::<Vec<_>>().join(" ")
-}
-
 /// Rows in aligned columns. Cells may carry styles.
 pub fn columns(rows: &[Vec<String>]) -> String {
     let mut widths = Vec::new();
@@ -224,4 +194,12 @@ pub fn counted(count: impl Display, noun: &str) -> String {
         "1" => format!("1 {noun}"),
         count => format!("{count} {noun}s"),
     }
+}
+
+pub fn size(bytes: u64) -> String {
+    bytesize::ByteSize(bytes).display().si().to_string()
+}
+
+pub fn aligned_size(bytes: u64) -> String {
+    format!("{:>8}", size(bytes))
 }

@@ -1,6 +1,6 @@
 use std::collections::BTreeMap;
 
-use camino::{Utf8Path, Utf8PathBuf};
+use camino::Utf8PathBuf;
 use hlsl_fs::{Access, Lock};
 use hlsl_worktree::{Workspace, Worktree};
 use serde::{Deserialize, Serialize};

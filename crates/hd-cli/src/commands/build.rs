@@ -1,13 +1,10 @@
 //! `hd configure`, `hd build` and `hd dist`.
 
-use hlsl_build::Refresh;
-use hlsl_resolve::{Key, Source};
-use hlsl_worktree::Kind;
+use hlsl_engine::BuildRequest;
 use serde_json::json;
 
-use crate::args::{Choose, ProfileName, Run};
-use crate::pipeline::{Llvm, Need, Project, Session};
-use crate::{Context, Failure, Outcome};
+use crate::args::{Choose, ProfileName, RunFlags};
+use crate::{Context, Outcome};
 
 #[derive(clap::Args, Clone)]
 pub struct Fresh {
@@ -17,12 +14,11 @@ pub struct Fresh {
 }
 
 impl Fresh {
-    fn or(&self, otherwise: Refresh) -> Refresh {
-        if self.fresh {
-            Refresh::Fresh
-        } else {
-            otherwise
-        }
+    fn request(&self, choose: &Choose, profile: &ProfileName, run: &RunFlags) -> BuildRequest {
+        let mut request = BuildRequest::default();
+        (request.target, request.flags) = (choose.target(profile), run.flags());
+        request.fresh = self.fresh;
+        request
     }
 }
 
@@ -38,7 +34,7 @@ pub struct ConfigureArgs {
     #[command(flatten)]
     profile: ProfileName,
     #[command(flatten)]
-    run: Run,
+    run: RunFlags,
 }
 
 #[derive(clap::Args)]
@@ -53,7 +49,7 @@ pub struct BuildArgs {
     #[command(flatten)]
     profile: ProfileName,
     #[command(flatten)]
-    run: Run,
+    run: RunFlags,
 }
 
 #[derive(clap::Args)]
@@ -63,108 +59,29 @@ pub struct DistArgs {
     #[command(flatten)]
     choose: Choose,
     #[command(flatten)]
-    run: Run,
+    run: RunFlags,
 }
 
 pub fn configure(ctx: &Context, args: &ConfigureArgs) -> Outcome {
-    let (resolver, target) = args.choose.resolve(ctx)?;
-    let profile = args.profile.profile.as_deref();
-    let mut project = Project::to_build(ctx, &resolver, &target, profile)?;
-    if profile.is_none() {
-        project.pin(resolver.pin_flags_and_variables(&target)?);
-    }
-    project.main.refresh = args.fresh.or(Refresh::Always);
-    project.main.extra = args.extra.clone();
-    let session = Session::new(ctx, &args.run)?;
-    session.prepare(&project, Need::Nothing, Need::UpToDate)?;
-    finish(&session, &project)
+    let request = args.fresh.request(&args.choose, &args.profile, &args.run);
+    let plan = ctx.engine.plan_configure(&request, &args.extra)?;
+    ctx.carry_out(plan, args.run.dry, |dir| {
+        ctx.out.result(json!({ "build_dir": dir }), String::new)
+    })
 }
 
 pub fn build(ctx: &Context, args: &BuildArgs) -> Outcome {
-    let (resolver, target) = args.choose.resolve(ctx)?;
-    let profile = args.profile.profile.as_deref();
-    let mut project = Project::to_build(ctx, &resolver, &target, profile)?;
-    if profile.is_none() {
-        project.pin(resolver.pin_flags(&target)?);
-    }
-    project.main.refresh = args.fresh.or(Refresh::IfStale);
-    let session = Session::new(ctx, &args.run)?;
-    let prepared = session.prepare(&project, dxc_need(&args.targets), Need::UpToDate)?;
-    session.build(&project.main, &prepared, &args.targets)?;
-    finish(&session, &project)
-}
-
-/// Only tests run DXC, so `hd build FileCheck` does not wait for one.
-pub fn dxc_need(targets: &[String]) -> Need {
-    let tests = |target: &String| {
-        target.starts_with("check-hlsl")
-            || ["check-all", "hlsl-test-depends"].contains(&target.as_str())
-    };
-    match targets {
-        [] => Need::Present,
-        _ if targets.iter().any(tests) => Need::UpToDate,
-        _ => Need::Nothing,
-    }
-}
-
-fn finish(session: &Session, project: &Project) -> Outcome {
-    let result = json!({ "build_dir": project.main.tree.dir() });
-    session.ctx.out.finish(&session.runner, result, String::new)
+    let request = args.fresh.request(&args.choose, &args.profile, &args.run);
+    let plan = ctx.engine.plan_build(&request, &args.targets)?;
+    ctx.carry_out(plan, args.run.dry, |dir| {
+        ctx.out.result(json!({ "build_dir": dir }), String::new)
+    })
 }
 
 pub fn dist(ctx: &Context, args: &DistArgs) -> Outcome {
-    let (resolver, target) = args.choose.resolve(ctx)?;
-    let shapers: &[Key] = match target.kind() {
-        Kind::Llvm => &[Key::Offload, Key::BuildType, Key::DistPrefix],
-        Kind::Offload => &[Key::Llvm, Key::BuildType, Key::DistPrefix],
-        _ => {
-            let failure = Failure::refused(
-                "target",
-                format!("{} has no LLVM distribution", target.name()),
-            );
-            return Err(failure.hint("name an llvm or offload worktree with --in"));
-        }
-    };
-    // Resolved though not pinned, so that a mistyped spec is still refused.
-    resolver.pin_flags(&target)?;
-    for key in args
-        .choose
-        .flags()
-        .keys()
-        .filter(|key| !shapers.contains(key))
-    {
-        ctx.out
-            .warn(format!("--{key} has no effect on a distribution"));
-    }
-    let mut llvm = Llvm::resolve(ctx, &resolver, &target)?;
-    match &mut llvm {
-        Llvm::Own { job, .. } => {
-            job.refresh = args.fresh.or(Refresh::IfStale);
-            let typed = resolver
-                .build_type(&target)?
-                .filter(|chosen| matches!(chosen.source, Source::Flag | Source::Env));
-            job.chosen_build_type = typed.or(job.chosen_build_type.take());
-        }
-        Llvm::Outside { prefix, .. } => {
-            let failure = Failure::refused(
-                "prefix",
-                format!("{prefix} is an outside prefix, which hd only reads"),
-            );
-            return Err(failure.suggest("to build a worktree's own distribution, name it with --llvm, or forget a pinned prefix", "hd unlink dist-prefix"));
-        }
-        Llvm::System(_) if args.fresh.fresh || args.choose.build_type.is_some() => {
-            return Err(Failure::refused(
-                "usage",
-                "an installed LLVM is not built, so --fresh and --build-type have no effect",
-            ));
-        }
-        Llvm::System(_) => {}
-    }
-    let session = Session::new(ctx, &args.run)?;
-    session.provide_llvm(&llvm, Need::UpToDate, false)?;
-    let prefix = llvm.prefix();
-    ctx.out
-        .finish(&session.runner, json!({ "prefix": prefix }), || {
-            format!("the distribution in {prefix} is up to date")
-        })
+    let request = (args.fresh).request(&args.choose, &ProfileName::default(), &args.run);
+    ctx.carry_out(ctx.engine.plan_dist(&request)?, args.run.dry, |prefix| {
+        let text = format!("the distribution in {prefix} is up to date");
+        ctx.out.result(json!({ "prefix": prefix }), || text)
+    })
 }

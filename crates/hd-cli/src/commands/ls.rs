@@ -1,16 +1,13 @@
 //! `hd ls`.
 
-use std::collections::BTreeMap;
-
-use camino::{Utf8Path, Utf8PathBuf};
-use hlsl_build::{State, Tree};
-use hlsl_resolve::{Key, Mode, Pins, Resolver, distribution_prefix};
-use hlsl_worktree::{Kind, Workspace, Worktree};
-use serde::Serialize;
+use camino::Utf8Path;
+use hlsl_build::State;
+use hlsl_engine::{Listing, Sizes, WorktreeStatus};
+use hlsl_worktree::Kind;
+use serde_json::{Value, json};
 
 use crate::args::Target;
-use crate::disk::{self, Build};
-use crate::output::{BAD, BOLD, DIM, GOOD, columns};
+use crate::output::{BAD, BOLD, DIM, GOOD, aligned_size, columns};
 use crate::{Context, Failure, Outcome};
 
 #[derive(clap::Args)]
@@ -22,198 +19,99 @@ pub struct Args {
     sizes: bool,
 }
 
-#[derive(Serialize)]
-struct Listing<'a> {
-    workspace: &'a Utf8Path,
-    worktrees: &'a [Entry<'a>],
-    #[serde(skip_serializing_if = "Option::is_none")]
-    size: Option<u64>,
+pub fn run(ctx: &Context, args: &Args) -> Outcome {
+    let sizes = if args.sizes {
+        Sizes::Measured
+    } else {
+        Sizes::LeftOut
+    };
+    let Listing {
+        workspace,
+        worktrees,
+        ..
+    } = ctx.engine.list(args.target.spec.as_deref(), sizes)?;
+    let total = (args.sizes).then(|| worktrees.iter().filter_map(size).sum());
+    let json = ctx.out.is_json().then(|| {
+        let entries = Value::from_iter(worktrees.iter().map(status_json));
+        let mut json = json!({ "workspace": workspace, "worktrees": entries });
+        total.inspect(|size| json["size"] = json!(size));
+        json
+    });
+    ctx.out.result(json, || {
+        let mut table = vec![vec![format!("{DIM}workspace{DIM:#} {workspace}")]];
+        for kind in Kind::ALL {
+            table.push(vec![format!("{BOLD}{kind}{BOLD:#}")]);
+            let of_kind = Vec::from_iter(worktrees.iter().filter(|it| it.worktree.kind() == kind));
+            table.extend(of_kind.iter().flat_map(|it| rows(it, &workspace)));
+            let none = format!("  {DIM}none; `hd setup --only {kind}` clones it{DIM:#}");
+            table.extend(of_kind.is_empty().then(|| vec![none]));
+        }
+        let label = format!("{BOLD}all builds{BOLD:#}");
+        table.extend(total.map(|size| vec![label, "".into(), "".into(), aligned_size(size)]));
+        columns(&table)
+    })
 }
 
 /// A worktree as `ls` and `info` describe it.
-#[derive(Serialize)]
-pub struct Entry<'a> {
-    kind: Kind,
-    name: &'a str,
-    path: &'a Utf8Path,
-    branch: Option<&'a str>,
-    pub state: Option<State>,
-    current: bool,
-    /// The prefix of an LLVM worktree's own distribution, once installed.
-    distribution: Option<Utf8PathBuf>,
-    pins: BTreeMap<Key, String>,
-    /// What is broken about the worktree or its pins, with the repair.
-    pub problems: Vec<String>,
-    /// Under `--sizes`, the bytes that its builds take, and those builds.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    size: Option<u64>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    builds: Option<Vec<Build>>,
+pub fn status_json(status: &WorktreeStatus) -> Value {
+    let worktree = &status.worktree;
+    let mut json = json!({
+        "kind": worktree.kind(),
+        "name": worktree.name(),
+        "path": worktree.path(),
+        "branch": worktree.branch(),
+        "state": status.state,
+        "current": status.is_current,
+        "distribution": status.distribution,
+        "pins": status.pins,
+        "problems": problems(status),
+    });
+    if let Some(builds) = &status.builds {
+        (json["size"], json["builds"]) = (json!(size(status)), json!(builds));
+    }
+    json
 }
 
-impl<'a> Entry<'a> {
-    pub fn new(
-        workspace: &Workspace,
-        resolver: &Resolver,
-        worktree: &'a Worktree,
-        current: bool,
-    ) -> Self {
-        let mut problems = Vec::from_iter(
-            worktree
-                .breakage()
-                .map(|breakage| format!("broken: {breakage}")),
-        );
-        let pins = Pins::load(workspace, worktree).unwrap_or_else(|error| {
-            problems.push(Failure::from(error).one_line());
-            Pins::default()
-        });
-        problems.extend(
-            resolver
-                .broken_pins(worktree, &pins)
-                .into_iter()
-                .map(|(_, error)| Failure::from(error).one_line()),
-        );
-        let prefix = (worktree.kind() == Kind::Llvm).then(|| distribution_prefix(worktree));
-        Self {
-            kind: worktree.kind(),
-            name: worktree.name(),
-            path: worktree.path(),
-            branch: worktree.branch(),
-            state: (worktree.kind() != Kind::Golden)
-                .then(|| state(resolver, worktree).unwrap_or(State::Unconfigured)),
-            current,
-            distribution: prefix.filter(|prefix| hlsl_build::is_installed(prefix)),
-            pins: pins
-                .iter()
-                .map(|(key, pin)| (key, pin.absolute(workspace)))
-                .collect(),
-            problems,
-            size: None,
-            builds: None,
-        }
-    }
-
-    fn with_builds(self, builds: Vec<Build>) -> Self {
-        Self {
-            size: Some(builds.iter().map(|build| build.size).sum()),
-            builds: Some(builds),
-            ..self
-        }
-    }
-
-    fn rows(&self, workspace: &Workspace) -> Vec<Vec<String>> {
-        let beside_root = self.path.parent() == Some(workspace.root());
-        let name = if self.current {
-            format!("{GOOD}* {}{GOOD:#}", self.name)
-        } else {
-            format!("  {}", self.name)
-        };
-        let branch = self
-            .branch
-            .map_or(format!("{DIM}(detached){DIM:#}"), String::from);
-        let state = match self.state {
-            Some(State::Built) => format!("{GOOD}built{GOOD:#}"),
-            Some(State::Unconfigured) => format!("{DIM}unconfigured{DIM:#}"),
-            other => other.map(|state| state.to_string()).unwrap_or_default(),
-        };
-        let dist = if self.distribution.is_some() {
-            ", dist"
-        } else {
-            ""
-        };
-        let mut rows = vec![vec![name, branch, state + dist]];
-        rows[0].extend(self.size.filter(|&size| size > 0).map(disk::aligned_size));
-        let several = self.builds.iter().filter(|builds| builds.len() > 1);
-        rows.extend(several.flatten().map(|build| {
-            let dir = build.path.strip_prefix(self.path).unwrap_or(&build.path);
-            let size = format!("{DIM}{}{DIM:#}", disk::aligned_size(build.size));
-            let dir = format!("      {DIM}{dir}{DIM:#}");
-            vec![dir, String::new(), String::new(), size]
-        }));
-        rows.extend((!beside_root).then(|| vec![format!("      {DIM}at {}{DIM:#}", self.path)]));
-        rows.extend(self.pins.iter().map(|(key, pin)| {
-            let pin = Utf8Path::new(pin)
-                .strip_prefix(workspace.root())
-                .unwrap_or(pin.as_ref());
-            vec![format!("      {DIM}pin{DIM:#} {key} = {pin}")]
-        }));
-        rows.extend(
-            self.problems
-                .iter()
-                .map(|problem| vec![format!("      {BAD}!{BAD:#} {problem}")]),
-        );
-        rows
-    }
+/// What is broken about the worktree or its pins, with the repair.
+pub fn problems(status: &WorktreeStatus) -> Vec<String> {
+    let broken = status.worktree.breakage().map(|it| format!("broken: {it}"));
+    let pins = (status.problems.iter()).map(|error| Failure::from(error).one_line());
+    broken.into_iter().chain(pins).collect()
 }
 
-/// An integrated worktree is as far as the LLVM tree is, while that holds it.
-fn state(resolver: &Resolver, worktree: &Worktree) -> Option<State> {
-    if worktree.kind() != Kind::Offload || resolver.mode(worktree).ok()?.value == Mode::Standalone {
-        return Some(State::of(&resolver.build_dir(worktree).ok()?.value));
-    }
-    let llvm = resolver.dependency(worktree, Kind::Llvm).ok()??.value;
-    let dir = resolver
-        .for_prerequisite()
-        .build_dir(llvm.worktree()?)
-        .ok()?
-        .value;
-    let held = Tree::new(&dir, "", "").offload_checkout().ok()??;
-    (held == worktree.path()).then(|| State::of(&dir))
+fn size(status: &WorktreeStatus) -> Option<u64> {
+    Some(status.builds.as_ref()?.iter().map(|it| it.size).sum())
 }
 
-pub fn run(ctx: &Context, args: &Args) -> Outcome {
-    let workspace = ctx.workspace()?;
-    let current = match args.target.find(ctx) {
-        Err(failure) if args.target.spec.is_some() => return Err(failure),
-        found => found
-            .ok()
-            .or_else(|| workspace.containing(&ctx.cwd).cloned()),
+fn rows(status: &WorktreeStatus, root: &Utf8Path) -> Vec<Vec<String>> {
+    let (worktree, path) = (&status.worktree, status.worktree.path());
+    let name = match status.is_current {
+        true => format!("{GOOD}* {}{GOOD:#}", worktree.name()),
+        false => format!("  {}", worktree.name()),
     };
-    let (own, others) = (ctx.resolver()?, ctx.resolver()?.for_prerequisite());
-    let entry = |worktree| {
-        let is_current = current.as_ref() == Some(worktree);
-        let resolver = if is_current { &own } else { &others };
-        let entry = Entry::new(workspace, resolver, worktree, is_current);
-        if !args.sizes {
-            return entry;
-        }
-        let dirs = disk::build_dirs(resolver, worktree);
-        entry.with_builds(dirs.into_iter().map(Build::measure).collect())
+    let branch = (worktree.branch()).map_or(format!("{DIM}(detached){DIM:#}"), String::from);
+    let state = match status.state {
+        Some(State::Built) => format!("{GOOD}built{GOOD:#}"),
+        Some(State::Unconfigured) => format!("{DIM}unconfigured{DIM:#}"),
+        other => other.map(|state| state.to_string()).unwrap_or_default(),
     };
-    let entries: Vec<_> = workspace.worktrees().iter().map(entry).collect();
-    let size = entries.iter().map(|entry| entry.size).sum::<Option<u64>>();
-    let size = size.filter(|_| args.sizes);
-    let listing = Listing {
-        size,
-        workspace: workspace.root(),
-        worktrees: &entries,
-    };
-    ctx.out.result(listing, || {
-        let mut rows = vec![vec![format!("{DIM}workspace{DIM:#} {}", workspace.root())]];
-        for kind in Kind::ALL {
-            rows.push(vec![format!("{BOLD}{kind}{BOLD:#}")]);
-            let before = rows.len();
-            rows.extend(
-                entries
-                    .iter()
-                    .filter(|entry| entry.kind == kind)
-                    .flat_map(|entry| entry.rows(workspace)),
-            );
-            if rows.len() == before {
-                rows.push(vec![format!(
-                    "  {DIM}none; `hd setup --only {kind}` clones it{DIM:#}"
-                )]);
-            }
-        }
-        rows.extend(size.map(|size| {
-            let label = format!("{BOLD}all builds{BOLD:#}");
-            vec![
-                label,
-                String::new(),
-                String::new(),
-                disk::aligned_size(size),
-            ]
-        }));
-        columns(&rows)
-    })
+    let dist = status.distribution.as_ref().map_or("", |_| ", dist");
+    let mut rows = vec![vec![name, branch, state + dist]];
+    rows[0].extend(size(status).filter(|&size| size > 0).map(aligned_size));
+    let several = status.builds.iter().filter(|builds| builds.len() > 1);
+    rows.extend(several.flatten().map(|build| {
+        let dir = build.path.strip_prefix(path).unwrap_or(&build.path);
+        let size = format!("{DIM}{}{DIM:#}", aligned_size(build.size));
+        let dir = format!("      {DIM}{dir}{DIM:#}");
+        vec![dir, String::new(), String::new(), size]
+    }));
+    let mut remarks = Vec::new();
+    remarks.extend((path.parent() != Some(root)).then(|| format!("{DIM}at {path}{DIM:#}")));
+    remarks.extend(status.pins.iter().map(|(key, pin)| {
+        let short = Utf8Path::new(pin).strip_prefix(root);
+        format!("{DIM}pin{DIM:#} {key} = {}", short.unwrap_or(pin.as_ref()))
+    }));
+    remarks.extend((problems(status).iter()).map(|it| format!("{BAD}!{BAD:#} {it}")));
+    rows.extend(remarks.iter().map(|it| vec![format!("      {it}")]));
+    rows
 }

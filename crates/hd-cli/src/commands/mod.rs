@@ -1,16 +1,15 @@
 //! One module for each command, or family of commands.
 
+pub mod bisect;
 pub mod build;
 pub mod cache;
 pub mod clean;
 pub mod codegraph;
 pub mod doctor;
+pub mod import;
 pub mod info;
 pub mod link;
 pub mod ls;
-#[cfg(test)]
-mod reference;
-pub mod reproduce;
 pub mod runs;
 pub mod shell;
 pub mod test;

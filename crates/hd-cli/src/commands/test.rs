@@ -1,13 +1,12 @@
 //! `hd test` and `hd lit`.
 
-use hlsl_build::lit::Options;
-use hlsl_resolve::Resolver;
+use hlsl_engine::{TestRequest, Tests};
 
-use crate::args::{Choose, ProfileName, Run};
-use crate::commands::runs::{self, Judge, JudgeArgs};
-use crate::commands::vulkan::TestDriver;
-use crate::pipeline::{Project, Session, Tests};
+use crate::args::{Choose, ProfileName, RunFlags};
+use crate::commands::runs;
 use crate::{Context, Outcome};
+
+const RECORDED: &str = "Recorded runs";
 
 #[derive(clap::Args)]
 pub struct TestArgs {
@@ -41,67 +40,40 @@ struct SharedArgs {
     /// More arguments for lit, split as a shell would
     #[arg(long, value_name = "ARGS", allow_hyphen_values = true)]
     lit_args: Vec<String>,
-    #[command(flatten)]
-    judge: JudgeArgs,
+    /// Name this run, which keeps it
+    #[arg(long, value_name = "NAME", help_heading = RECORDED)]
+    save: Option<String>,
+    /// Succeed unless a test fails that did not fail in RUN
+    #[arg(long, value_name = "RUN", help_heading = RECORDED)]
+    baseline: Option<String>,
     #[command(flatten)]
     choose: Choose,
     #[command(flatten)]
     profile: ProfileName,
     #[command(flatten)]
-    run: Run,
+    run: RunFlags,
 }
 
 pub fn test(ctx: &Context, args: &TestArgs) -> Outcome {
-    let (resolver, target) = args.shared.choose.resolve(ctx)?;
-    let project = Project::to_test(
-        ctx,
-        &resolver,
-        &target,
-        args.shared.profile.profile.as_deref(),
-    )?;
-    let words: Vec<_> = args.suite.iter().chain(&args.selectors).cloned().collect();
-    let mut tests = Tests::of_words(ctx, &project, &words)?;
-    if args.failed {
-        tests = runs::last_failures(ctx, &project, &tests)?;
-    }
-    run(ctx, &args.shared, &resolver, project, tests, true)
+    let mut request = TestRequest::default();
+    request.tests = match args.failed {
+        true => Tests::Failed(args.suite.clone()),
+        false => Tests::Words(args.suite.iter().chain(&args.selectors).cloned().collect()),
+    };
+    run(ctx, &args.shared, request)
 }
 
 pub fn lit(ctx: &Context, args: &LitArgs) -> Outcome {
-    let (resolver, target) = args.shared.choose.resolve(ctx)?;
-    let (project, tests) = Tests::of_paths(
-        ctx,
-        &resolver,
-        &target,
-        args.shared.profile.profile.as_deref(),
-        &args.paths,
-    )?;
-    run(ctx, &args.shared, &resolver, project, tests, !args.no_build)
+    let mut request = TestRequest::default();
+    (request.tests, request.no_build) = (Tests::Paths(args.paths.clone()), args.no_build);
+    run(ctx, &args.shared, request)
 }
 
-fn run(
-    ctx: &Context,
-    args: &SharedArgs,
-    resolver: &Resolver,
-    mut project: Project,
-    tests: Tests,
-    build: bool,
-) -> Outcome {
-    if args.profile.profile.is_none() {
-        project.pin(resolver.pin_flags(&project.target)?);
-    }
-    let options = Options::new(&args.lit_args, &ctx.env, &ctx.cwd)?;
-    let is_umbrella = matches!(&tests, Tests::Offload { suites, selection } if suites.is_empty() && selection.is_everything());
-    let judge = Judge::new(ctx, &args.judge, is_umbrella)?;
-    let mut driver = TestDriver::start(ctx, args.run.vk_driver.as_deref(), &tests, args.run.dry)?;
-    let session = Session::new(ctx, &args.run)?;
-    let ready = session.get_ready(&project, tests, options, build)?;
-    let Some(recorded) = runs::run_recorded(&session, &project, &ready, &mut driver)? else {
-        return ctx.out.finish(&session.runner, (), String::new);
-    };
-    drop(ready);
-    let outcome = judge.conclude(ctx, recorded);
-    driver.remind(ctx);
-    runs::prune(&session);
-    outcome
+fn run(ctx: &Context, args: &SharedArgs, mut request: TestRequest) -> Outcome {
+    (request.target, request.flags) = (args.choose.target(&args.profile), args.run.flags());
+    (request.save, request.baseline) = (args.save.clone(), args.baseline.clone());
+    request.lit_args = args.lit_args.clone();
+    ctx.carry_out(ctx.engine.plan_test(&request)?, args.run.dry, |outcome| {
+        runs::conclude(ctx, &request, &outcome)
+    })
 }

@@ -1,16 +1,14 @@
-use hlsl_build::Error;
+use hlsl_build::{Cause, Error};
 
 use crate::Failure;
 
-impl From<Error> for Failure {
-    fn from(error: Error) -> Self {
+impl From<&Error> for Failure {
+    fn from(error: &Error) -> Self {
         match error {
             Error::Fs(error) => error.into(),
-            Error::UnknownPlaceholder { ref near, .. } => {
-                Self::refused("template", &error).near(near)
-            }
-            Error::ReservedArgument { ref variable, .. } => {
-                Self::refused("template", &error).hint(match variable.as_deref() {
+            Error::UnknownPlaceholder { near, .. } => Self::refused("template", error).near(near),
+            Error::ReservedArgument { variable, .. } => {
+                Self::refused("template", error).hint(match variable.as_deref() {
                     Some("CMAKE_BUILD_TYPE") => "use --build-type",
                     Some("GOLDENIMAGE_DIR") => "use --golden",
                     Some("LLVM_DIR" | "LLVM_MAIN_SRC_DIR") => "use --llvm or --dist-prefix",
@@ -38,35 +36,26 @@ impl From<Error> for Failure {
             Error::MissingProgram { .. } => {
                 Self::failed("tool", error).suggest("see what this machine lacks", "hd doctor")
             }
-            // Neither of these says anything about the sources, which a bisection needs to know.
-            Error::Failed {
-                status, ref output, ..
-            } if status.code().is_none() || output.contains("interrupted by user") => {
-                Self::failed("killed", error)
-            }
-            Error::Failed { ref output, .. } if output.contains("No space left on device") => {
-                Self::failed("io", format!("{error}: the disk is full"))
-                    .suggest("see what the builds take", "hd ls --sizes")
-            }
-            Error::Failed { ref program, .. } if program == "cmake" => {
-                Self::failed("configure", error).suggest(
+            Error::Failed { .. } | Error::NothingInstalled { .. } => match error.cause() {
+                Some(Cause::Killed) => Self::failed("killed", error),
+                Some(Cause::DiskFull) => Self::failed("io", format!("{error}: the disk is full"))
+                    .suggest("see what the builds take", "hd ls --sizes"),
+                Some(Cause::Configure) => Self::failed("configure", error).suggest(
                     "CMake's own message is above; to check this machine",
                     "hd doctor",
-                )
-            }
-            Error::Failed { ref output, .. } if output.contains("ninja: error: unknown target") => {
-                Self::failed("unknown-target", error)
-            }
-            Error::Failed { .. } | Error::NothingInstalled { .. } => Self::failed("build", error),
+                ),
+                Some(Cause::UnknownTarget) => Self::failed("unknown-target", error),
+                _ => Self::failed("build", error),
+            },
             Error::Interrupted => Self::failed("interrupted", error),
-            Error::NoSuchTest { ref selector, .. }
+            Error::NoSuchTest { selector, .. }
                 if selector.contains('/') && std::path::Path::new(selector).exists() =>
             {
                 Self::refused("selector", error).hint(
                     "that path holds none of this suite's tests; for another checkout's, add --in",
                 )
             }
-            Error::NoSuchTest { ref near, .. } => Self::refused("selector", &error).near(near),
+            Error::NoSuchTest { near, .. } => Self::refused("selector", error).near(near),
             Error::BadPattern { .. } | Error::NotInLitSuite { .. } => {
                 Self::refused("selector", error)
             }

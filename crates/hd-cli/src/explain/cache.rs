@@ -2,8 +2,8 @@ use hlsl_build::cache::Error;
 
 use crate::Failure;
 
-impl From<Error> for Failure {
-    fn from(error: Error) -> Self {
+impl From<&Error> for Failure {
+    fn from(error: &Error) -> Self {
         match error {
             Error::Fs(error) => error.into(),
             Error::Statistics { .. } => Self::failed("tool", error),

@@ -3,8 +3,8 @@ use hlsl_codegraph::Error;
 use crate::Failure;
 use crate::output::shell_line;
 
-impl From<Error> for Failure {
-    fn from(error: Error) -> Self {
+impl From<&Error> for Failure {
+    fn from(error: &Error) -> Self {
         match error {
             Error::Fs(error) => error.into(),
             Error::Worktree(error) => error.into(),
@@ -14,9 +14,9 @@ impl From<Error> for Failure {
                 .hint("choose an llvm, dxc or offload worktree with --in"),
             Error::InvalidScope { .. } => Self::refused("setting", error)
                 .hint("mend the file, or remove it to get the usual scope"),
-            Error::MisspeltKey { ref near, .. } => Self::refused("setting", &error).near(near),
+            Error::MisspeltKey { near, .. } => Self::refused("setting", error).near(near),
             Error::NotASibling { .. } => Self::refused("spec", error),
-            Error::UnusableSeed { ref path, .. } => Self::refused("codegraph", &error).suggest(
+            Error::UnusableSeed { path, .. } => Self::refused("codegraph", error).suggest(
                 "leave --from out, or first index that worktree",
                 shell_line(["hd", "codegraph", "--in", path.as_str()]),
             ),
@@ -34,9 +34,8 @@ impl From<Error> for Failure {
                     "it is likely to be in this file",
                     "git config core.excludesFile",
                 ),
-            Error::Failed { ref command, .. } if command.starts_with("git ") => {
-                Self::failed("git", error)
-            }
+            _ if error.is_from_git() => Self::failed("git", error),
+            Error::Interrupted => Self::failed("interrupted", error),
             Error::Failed { .. } | Error::UnusableResult { .. } => Self::failed("codegraph", error)
                 .hint("if the index itself is at fault, --fresh starts from nothing"),
             _ => Self::failed("codegraph", error),

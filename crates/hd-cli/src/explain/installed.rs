@@ -2,8 +2,8 @@ use hlsl_build::installed::Error;
 
 use crate::Failure;
 
-impl From<Error> for Failure {
-    fn from(error: Error) -> Self {
+impl From<&Error> for Failure {
+    fn from(error: &Error) -> Self {
         const PACKAGES: &str = "Debian and Ubuntu need clang-22, llvm-22-dev and llvm-22-tools; \
                                 conda-forge, clang and llvmdev; Homebrew, llvm";
         const FORMS: &str = "name one as in --llvm system:22 or --llvm system:/usr/lib/llvm-22";

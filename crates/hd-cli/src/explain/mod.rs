@@ -1,11 +1,16 @@
 //! The libraries' errors hold facts. Here they get hints, and an exit status.
 
+mod bisect;
 mod build;
 mod cache;
 mod codegraph;
+mod engine;
 mod files;
 mod import;
 mod installed;
 mod resolve;
 mod triage;
+mod vulkan;
 mod worktree;
+
+pub use bisect::{because, end_name};

@@ -3,8 +3,8 @@ use hlsl_resolve::{Error, Key, Source};
 use crate::Failure;
 use crate::output::shell_line;
 
-impl From<Error> for Failure {
-    fn from(error: Error) -> Self {
+impl From<&Error> for Failure {
+    fn from(error: &Error) -> Self {
         match error {
             Error::Fs(error) => error.into(),
             Error::Worktree(error) => error.into(),
@@ -14,15 +14,15 @@ impl From<Error> for Failure {
             ),
             Error::InvalidValue {
                 key,
-                ref value,
+                value,
                 from,
                 allowed,
             } => {
                 let message = match from {
-                    Source::Flag | Source::Env => format!("{}: {error}", spelling(key, from)),
+                    Source::Flag | Source::Env => format!("{}: {error}", spelling(*key, *from)),
                     _ => error.to_string(),
                 };
-                Self::refused("setting", message).near(&hlsl_fs::near_misses(value, allowed))
+                Self::refused("setting", message).near(&hlsl_fs::near_misses(value, *allowed))
             }
             Error::Unresolved {
                 key,
@@ -32,7 +32,7 @@ impl From<Error> for Failure {
                 cause,
             } => {
                 let name = owner.file_name().unwrap_or_default();
-                let inner = Self::from(*cause);
+                let inner = Self::from(&**cause);
                 Self::refused(
                     "pin",
                     format!(
@@ -48,8 +48,8 @@ impl From<Error> for Failure {
             Error::Unresolved {
                 key, from, cause, ..
             } => {
-                let inner = Self::from(*cause);
-                let message = format!("{}: {}", spelling(key, from), inner.message);
+                let inner = Self::from(&**cause);
+                let message = format!("{}: {}", spelling(*key, *from), inner.message);
                 Self { message, ..inner }
             }
             Error::NotApplicable { key, kind } => Self::refused(
@@ -63,9 +63,7 @@ impl From<Error> for Failure {
             )
             .hint("add --mode standalone, or leave it out"),
             Error::Empty { key } => Self::refused("usage", format!("--{key} is empty")),
-            Error::SeveralOnBranch {
-                kind, ref matches, ..
-            } => {
+            Error::SeveralOnBranch { kind, matches, .. } => {
                 let listed: String = matches.iter().map(|path| format!("\n  {path}")).collect();
                 Self::refused("spec", format!("{error}:{listed}"))
                     .suggest("choose one", format!("hd link --{kind} PATH"))

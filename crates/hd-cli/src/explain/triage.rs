@@ -2,16 +2,16 @@ use hlsl_triage::Error;
 
 use crate::Failure;
 
-impl From<Error> for Failure {
-    fn from(error: Error) -> Self {
+impl From<&Error> for Failure {
+    fn from(error: &Error) -> Self {
         match error {
             Error::Fs(error) => error.into(),
-            Error::Io(error) => error.into(),
+            Error::Io(cause) => super::files::of_io(error, cause),
             Error::TruncatedReport { .. } => Self::refused("report", error)
                 .hint("lit was killed as it wrote the file, or the copy is incomplete"),
             Error::NotAReport { .. } => Self::refused("report", error)
                 .hint("lit writes one with `-o FILE`; its log and its xunit file will not do"),
-            Error::NoSuchName { ref near, .. } => Self::refused("run", &error)
+            Error::NoSuchName { near, .. } => Self::refused("run", error)
                 .near(near)
                 .suggest("list the runs", "hd runs"),
             Error::NoSuchRun { .. } => Self::refused("run", error).suggest(

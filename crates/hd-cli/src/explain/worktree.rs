@@ -2,9 +2,9 @@ use hlsl_worktree::Error;
 
 use crate::Failure;
 
-impl From<Error> for Failure {
-    fn from(error: Error) -> Self {
-        let refused = |kind| Self::refused(kind, &error);
+impl From<&Error> for Failure {
+    fn from(error: &Error) -> Self {
+        let refused = |kind| Self::refused(kind, error);
         match error {
             Error::Fs(error) => error.into(),
             Error::Git { .. } => Self::failed("git", error),
@@ -24,13 +24,13 @@ impl From<Error> for Failure {
             Error::WrongRepository { kind, .. } => refused("setting").hint(format!(
                 "correct the URL in .gitmodules, or under [repos.{kind}] in the settings"
             )),
-            Error::NoMatch { ref near, .. } => refused("spec")
+            Error::NoMatch { near, .. } => refused("spec")
                 .near(near)
                 .suggest("list the worktrees", "hd ls"),
             Error::Ambiguous { .. } => {
                 refused("spec").hint("name one by its directory or its path")
             }
-            Error::UnknownKind { ref near, .. } => refused("usage").near(near),
+            Error::UnknownKind { near, .. } => refused("usage").near(near),
             Error::InvalidBranch { .. } => {
                 refused("usage").hint("`git help check-ref-format` has the rules")
             }
@@ -51,10 +51,9 @@ impl From<Error> for Failure {
             Error::WouldCut { .. } => {
                 refused("unsaved").hint("rebase each onto the default branch, or delete it")
             }
-            Error::InProgress {
-                operation: "bisection",
-                ..
-            } => refused("unsaved").suggest("end it first", "hd bisect --reset"),
+            _ if error.is_bisection_in_progress() => {
+                refused("unsaved").suggest("end it first", "hd bisect --reset")
+            }
             Error::InProgress { .. } => refused("unsaved").hint("finish it, or abort it"),
             Error::NoRemote { .. } => {
                 refused("worktree").hint("give it one with `git remote add origin URL`")

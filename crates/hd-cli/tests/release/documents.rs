@@ -2,6 +2,7 @@
 
 use hd_testkit::{Outcome, Point, Repo, Sample, codegraph, write, write_program};
 
+use crate::faulty::install_driver;
 use crate::recording::{DXC, GOLDEN, LLVM, OFFLOAD, ROOT};
 use crate::transcript::Transcript;
 
@@ -126,11 +127,8 @@ fn testing_and_recorded_runs() {
             });
         }
         hd.run(OFFLOAD, &["test clang-vk --lit-args=--no-such-option"]);
-        add_broken_driver(&sample);
-        hd.run(
-            OFFLOAD,
-            &["test clang-vk --vk-driver ../broken_icd.json --lit-args=--no-such-option"],
-        );
+        install_driver(&sample, "crash");
+        hd.run(OFFLOAD, &["test clang-vk --vk-driver crash"]);
     });
 }
 

@@ -3,6 +3,9 @@
 
 mod bisection;
 mod documents;
+#[expect(dead_code)]
+#[path = "../vulkan/faulty.rs"]
+mod faulty;
 mod flags;
 mod recording;
 mod stamps;

@@ -12,6 +12,7 @@ mod pins;
 mod places;
 mod prerequisites;
 mod reading;
+mod refusals;
 mod resolution;
 mod selectors;
 mod settings;

@@ -1,6 +1,6 @@
 //! A diff of two runs, in text and in JSON.
 
-use hlsl_triage::{Change, ChangeKind, Diff, SetupDifference, TestResult};
+use hlsl_triage::{Change, ChangeKind, Diff, Setup, SetupDifference, TestResult};
 use serde_json::{Value, json};
 
 use super::summary::limited;
@@ -77,6 +77,11 @@ pub fn tally(diff: &Diff) -> String {
         }
     }
     text
+}
+
+/// Empty unless both are known.
+pub fn setup_differences(before: Option<&Setup>, after: Option<&Setup>) -> Vec<SetupDifference> {
+    (before.zip(after)).map_or(Vec::new(), |(before, after)| before.differences(after))
 }
 
 pub fn setup_section(differences: &[SetupDifference], most: usize) -> String {

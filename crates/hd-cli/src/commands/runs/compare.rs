@@ -1,15 +1,10 @@
-//! `hd compare`: gets the runs, by making them or looking them up.
+//! `hd compare`.
 
-use hlsl_build::lit::Options;
-use hlsl_triage::Comparison;
+use hlsl_engine::{CompareOutcome, CompareRequest};
 
-use super::lookup::Found;
-use super::record::{prune, run_recorded};
-use super::table;
-use crate::args::{Choose, Run};
-use crate::commands::vulkan::TestDriver;
-use crate::pipeline::{Project, Session, Tests};
-use crate::{Context, Failure, Outcome, signals};
+use super::{conclusion, table, wording};
+use crate::args::{Choose, RunFlags};
+use crate::{Context, Outcome};
 
 /// The options that mean nothing when no test is run.
 const FOR_RUNNING: [&str; 17] = [
@@ -65,7 +60,7 @@ pub struct Args {
     #[command(flatten)]
     profile: crate::args::ProfileName,
     #[command(flatten)]
-    run: Run,
+    run: RunFlags,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
@@ -76,122 +71,23 @@ enum Format {
 
 pub fn run(ctx: &Context, args: &Args) -> Outcome {
     if !args.runs.is_empty() {
-        return show(ctx, args, &look_up(ctx, args)?);
+        return show(
+            ctx,
+            args,
+            &ctx.engine.compare_runs(&args.runs, &args.selectors)?,
+        );
     }
-    let session = Session::new(ctx, &args.run)?;
-    let runs = make(&session, args)?;
-    if session.runner.rehearsed().is_some() {
-        return ctx.out.finish(&session.runner, (), String::new);
-    }
-    prune(&session);
-    show(ctx, args, &runs)
+    let mut request = CompareRequest::default();
+    (request.target, request.flags) = (args.choose.target(&args.profile), args.run.flags());
+    (request.suites, request.drivers) = (args.suites.clone(), args.drivers.clone());
+    (request.selectors, request.lit_args) = (args.selectors.clone(), args.lit_args.clone());
+    let plan = ctx.engine.plan_compare(&request)?;
+    ctx.carry_out(plan, args.run.dry, |outcome| show(ctx, args, &outcome))
 }
 
-fn look_up(ctx: &Context, args: &Args) -> Result<Vec<Found>, Failure> {
-    let runs = args.runs.iter().map(|word| Found::lookup(ctx, word));
-    let mut runs = runs.collect::<Result<Vec<_>, _>>()?;
-    if args.selectors.is_empty() {
-        return Ok(runs);
-    }
-    let mut names = std::collections::HashSet::new();
-    for selector in &args.selectors {
-        let mut tests = runs
-            .iter()
-            .flat_map(|found| found.report.search(selector))
-            .peekable();
-        if tests.peek().is_none() {
-            return Err(Failure::refused(
-                "selector",
-                format!("none of the runs has a test `{selector}`"),
-            ));
-        }
-        names.extend(tests.map(|test| test.name().to_owned()));
-    }
-    for found in &mut runs {
-        let selected = found
-            .report
-            .tests()
-            .iter()
-            .filter(|test| names.contains(test.name()));
-        found.report = selected.cloned().collect();
-    }
-    Ok(runs)
-}
-
-/// One run for each driver, of all the suites. Nothing is pinned.
-fn make(session: &Session, args: &Args) -> Result<Vec<Found>, Failure> {
-    let ctx = session.ctx;
-    let drivers: Vec<_> = match &args.drivers[..] {
-        [] => vec![args.run.vk_driver.as_deref()],
-        named => named.iter().map(|name| Some(name.as_str())).collect(),
-    };
-    if args.suites.len() == 1 && drivers.len() == 1 {
-        return Err(too_few_columns());
-    }
-    let (resolver, target) = args.choose.resolve(ctx)?;
-    let project = Project::to_test(ctx, &resolver, &target, args.profile.profile.as_deref())?;
-    let tests = match Tests::of_suites(ctx, &project, args.suites.clone(), &args.selectors)? {
-        Tests::Offload { suites, selection } => Tests::Offload {
-            suites,
-            selection: selection.in_any_suite(),
-        },
-        paths => paths,
-    };
-    let options = Options::new(&args.lit_args, &ctx.env, &ctx.cwd)?;
-    let start = |flag| Ok((flag, TestDriver::start(ctx, flag, &tests, args.run.dry)?));
-    let drivers: Vec<_> = drivers
-        .into_iter()
-        .map(start)
-        .collect::<Result<_, Failure>>()?;
-    let ready = session.get_ready(&project, tests, options, true)?;
-    let mut runs = Vec::new();
-    for (flag, mut driver) in drivers {
-        let Some(recorded) = run_recorded(session, &project, &ready, &mut driver)? else {
-            continue;
-        };
-        driver.remind(ctx);
-        match recorded.completeness {
-            Err(failure) if failure.kind == "selector" || signals::received().is_some() => {
-                return Err(failure);
-            }
-            // One broken driver should not cost the others their columns.
-            Err(failure) => ctx.out.warn(failure.message),
-            Ok(()) => {}
-        }
-        let driver = recorded
-            .run
-            .as_ref()
-            .and_then(|run| run.setup().driver.as_deref())
-            .or(flag);
-        let id = recorded.run.as_ref().map(|run| format!("run {}", run.id()));
-        let label = driver
-            .into_iter()
-            .chain(id.as_deref())
-            .collect::<Vec<_>>()
-            .join(", ");
-        runs.push(Found {
-            label,
-            run: recorded.run,
-            report: recorded.report,
-        });
-    }
-    Ok(runs)
-}
-
-fn show(ctx: &Context, args: &Args, runs: &[Found]) -> Outcome {
-    let comparison = Comparison::of(
-        runs.iter()
-            .map(|found| (found.label.as_str(), &found.report, found.setup())),
-    );
-    let gap = runs.iter().find_map(|found| {
-        let is_empty = found.report.executed() == 0;
-        found
-            .incompleteness()
-            .or(is_empty.then(|| format!("{} executed no test", found.label)))
-    });
-    if gap.is_none() && comparison.columns().len() < 2 {
-        return Err(too_few_columns());
-    }
+fn show(ctx: &Context, args: &Args, outcome: &CompareOutcome) -> Outcome {
+    conclusion::remind_of_lavapipe(ctx, outcome.failed_on_lavapipe);
+    let comparison = outcome.table();
     let rows: Vec<_> = comparison
         .rows()
         .iter()
@@ -200,29 +96,12 @@ fn show(ctx: &Context, args: &Args, runs: &[Found]) -> Outcome {
     let markdown = (args.format == Format::Markdown).then(|| comparison.to_markdown(&rows));
     let json = ctx.out.is_json().then(|| {
         let mut json = table::json(&comparison, &rows);
-        json["runs"] = runs.iter().map(Found::json).collect();
+        json["runs"] = outcome.runs.iter().map(wording::label_json).collect();
         json["markdown"] = markdown.clone().into();
         json
     });
     ctx.out.result(json, || {
         markdown.unwrap_or_else(|| table::text(&comparison, &rows))
     })?;
-    match gap {
-        Some(why) => Err(Failure::failed(
-            "inconclusive",
-            format!("the table has gaps: {why}"),
-        )),
-        None if runs
-            .iter()
-            .any(|found| found.report.failures().next().is_some()) =>
-        {
-            Err(Failure::reported("tests"))
-        }
-        None => Ok(()),
-    }
-}
-
-fn too_few_columns() -> Failure {
-    let failure = Failure::refused("usage", "one suite on one driver leaves nothing to compare");
-    failure.hint("name two or more --suites, --drivers or --runs")
+    conclusion::status(&outcome.verdict)
 }

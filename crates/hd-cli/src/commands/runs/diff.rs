@@ -1,12 +1,11 @@
 //! `hd diff`.
 
-use hlsl_triage::{ChangeKind, Diff, Setup, SetupDifference};
+use hlsl_triage::{ChangeKind, Diff};
 use serde_json::json;
 
-use super::lookup::Found;
 use super::summary::Limits;
-use super::{changes, wording};
-use crate::{Context, Failure, Outcome};
+use super::{changes, conclusion, wording};
+use crate::{Context, Outcome};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -19,22 +18,15 @@ pub struct Args {
 }
 
 pub fn run(ctx: &Context, args: &Args) -> Outcome {
-    let (before, after) = (
-        Found::lookup(ctx, &args.before)?,
-        Found::lookup(ctx, &args.after)?,
-    );
-    if let Some(why) = before.incompleteness() {
-        ctx.out.warn(format!(
-            "{why}, so the tests that it did not reach count as added"
-        ));
-    }
+    let outcome = ctx.engine.diff(&args.before, &args.after)?;
+    let (before, after) = (&outcome.before, &outcome.after);
     let diff = Diff::between(&before.report, &after.report);
-    let differences = setup_differences(before.setup(), after.setup());
+    let differences = changes::setup_differences(before.setup(), after.setup());
     // A large diff costs more as JSON values than it took to find.
     let json = ctx.out.is_json().then(|| {
         let mut json = changes::json(&diff);
-        json["before"] = before.json();
-        json["after"] = after.json();
+        json["before"] = wording::label_json(before);
+        json["after"] = wording::label_json(after);
         json["setup"] = json!(differences);
         json
     });
@@ -53,39 +45,5 @@ pub fn run(ctx: &Context, args: &Args) -> Outcome {
             before.label, after.label
         )
     })?;
-    if diff.regressed().next().is_some() {
-        return Err(Failure::reported("regressed"));
-    }
-    check_conclusive(&diff, &after)
-}
-
-/// Empty unless both are known.
-pub fn setup_differences(before: Option<&Setup>, after: Option<&Setup>) -> Vec<SetupDifference> {
-    before
-        .zip(after)
-        .map(|(before, after)| before.differences(after))
-        .unwrap_or_default()
-}
-
-/// Finding no regression means something only if one could have been found.
-fn check_conclusive(diff: &Diff, after: &Found) -> Outcome {
-    let inconclusive = |why: String| {
-        Failure::failed(
-            "inconclusive",
-            format!("{why}, so a regression may have gone unseen"),
-        )
-    };
-    if let Some(why) = after.incompleteness() {
-        Err(inconclusive(why))
-    } else if after.report.executed() == 0 {
-        Err(inconclusive(format!("{} executed no test", after.label)))
-    } else if diff.in_both() == 0 {
-        let failure = inconclusive("the two have no test in common".into());
-        Err(failure.suggest(
-            "to set different suites side by side",
-            "hd compare --runs A,B",
-        ))
-    } else {
-        Ok(())
-    }
+    conclusion::status(&outcome.verdict)
 }

@@ -1,13 +1,12 @@
 //! `hd runs`.
 
-use hlsl_triage::{Listing, Run, RunState, Status, Store};
+use hlsl_triage::{Listing, Run, RunState, Status};
 use serde_json::{Value, json};
 
-use super::lookup::Found;
-use super::{store, wording};
-use crate::args::{DryRun, Target};
+use super::wording;
+use crate::args::DryRun;
 use crate::output::{BAD, BOLD, GOOD, WARN, columns};
-use crate::{Context, Failure, Outcome};
+use crate::{Context, Outcome};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -28,35 +27,23 @@ pub struct Args {
 }
 
 pub fn run(ctx: &Context, args: &Args) -> Outcome {
-    let runs = store(ctx.workspace()?);
-    let target = Target {
-        spec: args.spec.clone(),
-    };
+    let spec = args.spec.as_deref();
     if let Some(name) = &args.save {
-        return save(ctx, args, &runs, name, &target);
-    }
-    if let Some(name) = &args.forget {
-        if let Err(unknown @ hlsl_triage::Error::NoSuchName { .. }) = runs.named(name) {
-            return Err(unknown.into());
-        }
-        let runner = ctx.runner(args.dry);
-        runner.run_own(format!("forget the name {name}"), || runs.forget_name(name))?;
-        return ctx.out.finish(&runner, json!({ "name": name }), || {
-            format!("forgot the name {name}")
+        let plan = ctx.engine.plan_name_run(name, args.run.as_deref(), spec)?;
+        return ctx.carry_out(plan, args.dry, |id| {
+            let text = format!("run {id} is named {name}");
+            ctx.out.result(json!({ "run": id, "name": name }), || text)
         });
     }
-    let mut listing = runs.list()?;
-    if args.spec.is_some() {
-        let worktree = target.find(ctx)?;
-        let identity = worktree.identity();
-        listing
-            .runs
-            .retain(|run| run.was_made_in(worktree.path(), identity.as_deref()));
+    if let Some(name) = &args.forget {
+        return ctx.carry_out(ctx.engine.plan_forget_name(name)?, args.dry, |()| {
+            (ctx.out).result(json!({ "name": name }), || {
+                format!("forgot the name {name}")
+            })
+        });
     }
-    listing
-        .problems
-        .iter()
-        .for_each(|problem| ctx.out.warn(problem));
+    let listing = ctx.engine.runs(spec)?;
+    listing.problems.iter().for_each(|it| ctx.out.warn(it));
     let entry = |run| {
         let mut json = wording::run_json(run);
         json["names"] = json!(names_of(&listing, run));
@@ -67,40 +54,6 @@ pub fn run(ctx: &Context, args: &Args) -> Outcome {
         "problems": listing.problems.iter().map(ToString::to_string).collect::<Value>(),
     });
     ctx.out.result(json, || table(&listing))
-}
-
-fn save(ctx: &Context, args: &Args, runs: &Store, name: &str, target: &Target) -> Outcome {
-    Store::check_name(name)?;
-    let found = match &args.run {
-        Some(word) => Found::lookup(ctx, word)?,
-        None => Found::latest(ctx, target)?,
-    };
-    let Some(id) = found.run.as_ref().map(Run::id) else {
-        return Err(Failure::refused(
-            "run",
-            format!(
-                "{} is a file; only a recorded run takes a name",
-                found.label
-            ),
-        ));
-    };
-    let runner = ctx.runner(args.dry);
-    runner.run_own(format!("name run {id} {name}"), || {
-        give_name(ctx, runs, name, id)
-    })?;
-    ctx.out
-        .finish(&runner, json!({ "run": id, "name": name }), || {
-            format!("run {id} is named {name}")
-        })
-}
-
-pub fn give_name(ctx: &Context, runs: &Store, name: &str, id: u64) -> hlsl_triage::Result<()> {
-    if let Some(previous) = runs.set_name(name, id)?.filter(|&previous| previous != id) {
-        ctx.out.note(format!(
-            "the name {name} moves from run {previous} to run {id}"
-        ));
-    }
-    Ok(())
 }
 
 fn names_of<'a>(listing: &'a Listing, run: &Run) -> Vec<&'a str> {

@@ -1,26 +1,17 @@
-//! Recorded runs: `hd runs`, `show`, `diff` and `compare`, and what `hd test`
-//! and `hd lit` do around lit.
+//! Recorded runs: `hd runs`, `show`, `diff` and `compare`, and the summary
+//! that ends `hd test` and `hd lit`.
 
 mod changes;
 mod compare;
-mod conclude;
+mod conclusion;
 mod diff;
-
-mod failed;
 mod list;
-mod lookup;
-mod record;
 mod show;
 mod summary;
 mod table;
 mod wording;
 
-use hlsl_triage::Store;
-use hlsl_worktree::Workspace;
-
-pub use conclude::{Judge, JudgeArgs};
-pub use failed::last_failures;
-pub use record::{prune, run_recorded};
+pub use conclusion::conclude;
 
 use crate::{Context, Outcome};
 
@@ -53,8 +44,4 @@ impl Command {
             Self::Compare(args) => compare::run(ctx, &args),
         }
     }
-}
-
-pub fn store(workspace: &Workspace) -> Store {
-    Store::new(workspace.state_dir().join("runs"), workspace.root())
 }

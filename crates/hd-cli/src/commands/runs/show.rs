@@ -1,14 +1,14 @@
 //! `hd show`.
 
+use hlsl_engine::RunReport;
 use hlsl_triage::{Checkout, Run, TestResult};
 use serde_json::{Value, json};
 
-use super::lookup::Found;
 use super::summary::{self, Limits};
 use super::wording::{self, test_json, test_name};
 use crate::args::Target;
 use crate::output::{BOLD, DIM, columns, shell_line};
-use crate::{Context, Failure, Outcome};
+use crate::{Context, Outcome};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -23,53 +23,34 @@ pub struct Args {
 }
 
 pub fn run(ctx: &Context, args: &Args) -> Outcome {
-    let Some(first) = &args.run else {
-        return show_run(ctx, &Found::latest(ctx, &args.target)?);
-    };
-    // A test's source file is no report, though it is a file.
-    let not_a_run = match Found::lookup(ctx, first) {
-        Ok(_) if args.target.spec.is_some() => {
-            return Err(Failure::refused(
-                "usage",
-                format!("both `{first}` and --in name a run; give one"),
-            ));
-        }
-        Ok(found) if args.test.is_empty() => return show_run(ctx, &found),
-        Ok(found) => return show_tests(ctx, &found, &args.test.join(" ")),
-        Err(failure) if first.parse::<u64>().is_ok() => return Err(failure),
-        Err(failure) => failure,
-    };
-    let typed = format!("{first} {}", args.test.join(" "));
-    match Found::latest(ctx, &args.target) {
-        Ok(found) if !found.report.search(&typed).is_empty() => show_tests(ctx, &found, &typed),
-        Ok(found) if not_a_run.kind == "run" => {
-            Err(not_a_run.hint(format!("nor is it a test of {}", found.label)))
-        }
-        _ => Err(not_a_run),
+    let words = Vec::from_iter(args.run.iter().chain(&args.test).cloned());
+    match ctx.engine.show(&words, args.target.spec.as_deref())? {
+        (run, tests) if tests.is_empty() => show_run(ctx, &run),
+        (run, tests) => show_tests(ctx, &run, &tests),
     }
 }
 
-fn show_run(ctx: &Context, found: &Found) -> Outcome {
+fn show_run(ctx: &Context, shown: &RunReport) -> Outcome {
     let json = ctx.out.is_json().then(|| {
-        let mut json = found.run.as_ref().map_or_else(
-            || json!({ "counts": found.report.counts() }),
+        let mut json = shown.run.as_ref().map_or_else(
+            || json!({ "counts": shown.report.counts() }),
             wording::run_json,
         );
-        json["run"] = json!(found.run.as_ref().map(Run::id));
-        json["setup"] = json!(found.setup());
-        json["tests"] = found.report.tests().iter().map(test_json).collect();
+        json["run"] = json!(shown.run.as_ref().map(Run::id));
+        json["setup"] = json!(shown.setup());
+        json["tests"] = shown.report.tests().iter().map(test_json).collect();
         json
     });
     ctx.out.result(json, || {
-        let setup = found
+        let setup = shown
             .run
             .as_ref()
             .map(|run| ctx.out.shorten(columns(&setup_rows(run))) + "\n");
-        let failures = summary::failures(&found.report, Limits::NONE);
-        let counts = wording::counts(&found.report.counts());
+        let failures = summary::failures(&shown.report, Limits::NONE);
+        let counts = wording::counts(&shown.report.counts());
         format!(
             "{BOLD}{}{BOLD:#}\n{}{failures}{counts}",
-            found.label,
+            shown.label,
             setup.unwrap_or_default()
         )
     })
@@ -148,52 +129,29 @@ fn checkout_lines(checkout: &Checkout) -> Vec<String> {
 }
 
 /// One name may be in several suites; each is shown.
-fn show_tests(ctx: &Context, found: &Found, typed: &str) -> Outcome {
-    let tests = found.report.search(typed);
-    let Some(first) = tests.first() else {
-        let names = found.report.tests().iter().flat_map(|test| {
-            [
-                test.name(),
-                test.name().rsplit('/').next().unwrap_or_default(),
-            ]
-        });
-        let failure =
-            Failure::refused("selector", format!("{} has no test `{typed}`", found.label));
-        return Err(failure.near(&hlsl_fs::near_misses(typed, names)));
-    };
-    if tests.iter().any(|test| test.name() != first.name()) {
-        let names = summary::limited(tests.iter().map(|test| test_name(test) + "\n"), "", 10);
-        let message = format!(
-            "`{}` fits {} of {}:\n{}",
-            typed.trim(),
-            wording::tests(tests.len()),
-            found.label,
-            names.trim_end()
-        );
-        return Err(Failure::refused("selector", message));
-    }
-    let entry = |test: &&TestResult| {
+fn show_tests(ctx: &Context, shown: &RunReport, tests: &[TestResult]) -> Outcome {
+    let entry = |test: &TestResult| {
         let mut json = test_json(test);
         json["commands"] = json!(test.commands());
         json["output"] = json!(test.output());
         json
     };
-    let json = json!({ "run": found.run.as_ref().map(Run::id), "tests": tests.iter().map(entry).collect::<Value>() });
+    let json = json!({ "run": shown.run.as_ref().map(Run::id), "tests": tests.iter().map(entry).collect::<Value>() });
     ctx.out.result(json, || {
         tests
             .iter()
-            .map(|test| describe(found, test))
+            .map(|test| describe(shown, test))
             .collect::<Vec<_>>()
             .join("\n")
     })
 }
 
-fn describe(found: &Found, test: &TestResult) -> String {
+fn describe(shown: &RunReport, test: &TestResult) -> String {
     let mut text = format!(
         "{BOLD}{}{BOLD:#}: {} in {}\n",
         test_name(test),
         test.status(),
-        found.label
+        shown.label
     );
     if let Some(failure) = test.failure() {
         text += &format!("{}: {}\n", failure.stage(), failure.message());
@@ -206,15 +164,15 @@ fn describe(found: &Found, test: &TestResult) -> String {
     if !commands.is_empty() {
         text += &format!(
             "\n{BOLD}# To run it again:{BOLD:#}\n{}",
-            script(found, &commands)
+            script(shown, &commands)
         );
     }
     text
 }
 
 /// In a subshell, so that pasting it changes nothing in the user's own.
-fn script(found: &Found, commands: &[&str]) -> String {
-    let variables = found
+fn script(shown: &RunReport, commands: &[&str]) -> String {
+    let variables = shown
         .setup()
         .into_iter()
         .flat_map(|setup| &setup.environment);
@@ -223,7 +181,7 @@ fn script(found: &Found, commands: &[&str]) -> String {
         .map(|(name, value)| format!("export {name}={}", shell_line([value])))
         .collect();
     // lit finds `not` and the like on its PATH, beside the compiler.
-    let clang = found.setup().and_then(|setup| setup.compilers.get("clang"));
+    let clang = shown.setup().and_then(|setup| setup.compilers.get("clang"));
     if let Some(tools) = clang.and_then(|clang| clang.path.parent()) {
         lines.push(format!("export PATH={}:\"$PATH\"", shell_line([tools])));
     }

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use hlsl_engine::RunReport;
 use hlsl_triage::{Run, Status, TestResult};
 use serde_json::{Value, json};
 
@@ -87,4 +88,9 @@ pub fn run_json(run: &Run) -> Value {
         "counts": run.counts(),
         "command": run.setup().command,
     })
+}
+
+pub fn label_json(RunReport { label, run, .. }: &RunReport) -> Value {
+    let run = run.as_ref();
+    json!({ "label": label, "run": run.map(Run::id), "state": run.map(Run::state) })
 }

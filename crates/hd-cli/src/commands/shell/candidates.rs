@@ -4,17 +4,15 @@ use camino::Utf8Path;
 use hlsl_build::lit::Suite;
 use hlsl_resolve::Key;
 use hlsl_vk::Drivers;
-use hlsl_worktree::{Kind, Worktree};
+use hlsl_worktree::Kind;
 
-use crate::args::Target;
-use crate::pipeline::Project;
 use crate::{Context, Failure};
 
 pub type Words = Result<Vec<String>, Failure>;
 
 /// What is being completed.
 pub struct Request<'a> {
-    pub ctx: &'a Context<'a>,
+    pub ctx: &'a Context,
     /// The option's long name; empty for a positional argument.
     pub option: &'a str,
     pub typed: &'a str,
@@ -22,7 +20,8 @@ pub struct Request<'a> {
 
 pub fn specs(request: &Request) -> Words {
     let kind = request.option.parse::<Kind>().ok();
-    let worktrees = request.ctx.workspace()?.worktrees().iter();
+    let workspace = request.ctx.engine.workspace()?;
+    let worktrees = workspace.worktrees().iter();
     let mut words = Vec::new();
     for worktree in worktrees.filter(|found| kind.is_none_or(|kind| found.kind() == kind)) {
         let names = [Some(worktree.name()), worktree.suffix(), worktree.branch()];
@@ -39,13 +38,8 @@ pub fn specs(request: &Request) -> Words {
 
 /// Those of the build tree, or until there is one, the usual ones.
 pub fn suites(request: &Request) -> Words {
-    let configured = || -> Words {
-        let (ctx, target) = (request.ctx, target(request.ctx)?);
-        let project = Project::to_test(ctx, &ctx.resolver()?, &target, None)?;
-        let suites = project.main.tree.suites()?;
-        Ok(suites.iter().map(|suite| suite.name().into()).collect())
-    };
-    let mut words = configured().unwrap_or_default();
+    let configured = request.ctx.engine.suites(typed_spec().as_deref());
+    let mut words = configured.map_or(Vec::new(), |(_, suites)| suites);
     if words.is_empty() {
         words.extend(Suite::usual_names().iter().map(|&name| name.into()));
     }
@@ -57,17 +51,7 @@ pub fn suites(request: &Request) -> Words {
 }
 
 pub fn offload_tests(request: &Request) -> Words {
-    let mut checkout = target(request.ctx)?;
-    if checkout.kind() != Kind::Offload {
-        let found = request
-            .ctx
-            .resolver()?
-            .dependency(&checkout, Kind::Offload)?;
-        match found.as_ref().and_then(|found| found.value.worktree()) {
-            Some(offload) => checkout = offload.clone(),
-            None => return Ok(Vec::new()),
-        }
-    }
+    let (checkout, _) = request.ctx.engine.suites(typed_spec().as_deref())?;
     let (tests, cwd) = (checkout.path().join("test"), &request.ctx.cwd);
     let mut words = Vec::new();
     if cwd.starts_with(&tests) {
@@ -89,7 +73,7 @@ pub fn offload_tests(request: &Request) -> Words {
 
 pub fn source_paths(request: &Request) -> Words {
     let here = entries(&request.ctx.cwd, request.typed);
-    match target(request.ctx) {
+    match request.ctx.engine.worktree(typed_spec().as_deref()) {
         Ok(target) if here.is_empty() || !request.ctx.cwd.starts_with(target.path()) => {
             Ok([here, entries(target.path(), request.typed)].concat())
         }
@@ -108,7 +92,7 @@ pub fn drivers(request: &Request) -> Words {
 }
 
 pub fn profiles(request: &Request) -> Words {
-    Ok(request.ctx.settings()?.profiles().into_keys().collect())
+    Ok(request.ctx.engine.profiles()?)
 }
 
 pub fn kinds(_: &Request) -> Words {
@@ -120,15 +104,14 @@ pub fn pins(_: &Request) -> Words {
 }
 
 /// The worktree that the line typed so far is about.
-fn target(ctx: &Context) -> Result<Worktree, Failure> {
+fn typed_spec() -> Option<String> {
     let line = std::env::args_os().map(|word| word.to_string_lossy().into_owned());
     // bash makes three words of `--in=SPEC`.
     let line: Vec<_> = line.filter(|word| word != "=").collect();
-    let spec = line.windows(2).find_map(|pair| match pair[0].as_str() {
+    line.windows(2).find_map(|pair| match pair[0].as_str() {
         "--in" => Some(pair[1].clone()),
         word => word.strip_prefix("--in=").map(String::from),
-    });
-    Target { spec }.find(ctx)
+    })
 }
 
 fn paths_if_begun(request: &Request) -> Vec<String> {

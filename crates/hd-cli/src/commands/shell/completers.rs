@@ -32,9 +32,9 @@ fn with_completer(arg: Arg, shell_quotes: bool) -> Arg {
     };
     let option = arg.get_long().unwrap_or_default().to_owned();
     arg.add(ArgValueCompleter::new(move |typed: &OsStr| {
-        let (out, typed) = (Output::new(false), typed.to_string_lossy());
+        let (out, typed) = (Output::new(false).into(), typed.to_string_lossy());
         let (option, typed) = (option.as_str(), typed.as_ref());
-        let found = Context::new(&out).and_then(|ctx| {
+        let found = Context::new(out, Default::default()).and_then(|ctx| {
             let ctx = &ctx;
             words(&Request { ctx, option, typed })
         });

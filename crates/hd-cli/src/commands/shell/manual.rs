@@ -1,11 +1,10 @@
 //! `hd manual-pages`.
 
 use camino::Utf8PathBuf;
-use clap::CommandFactory;
+use hlsl_engine::Step;
 use serde_json::json;
 
 use crate::args::DryRun;
-use crate::cli::Cli;
 use crate::{Context, Outcome};
 
 #[derive(clap::Args)]
@@ -17,12 +16,14 @@ pub struct Args {
     dry: DryRun,
 }
 
-pub fn write(ctx: &Context, args: &Args) -> Outcome {
+pub fn write(ctx: &Context, args: &Args, hd: clap::Command) -> Outcome {
     let dir = hlsl_fs::resolve_path(&ctx.cwd.join(&args.dir));
-    let runner = ctx.runner(args.dry);
-    runner.run_own(format!("write the manual pages in {dir}"), || {
-        fs_err::create_dir_all(&dir)?;
-        clap_mangen::generate_to(Cli::command(), &dir)
-    })?;
-    ctx.out.finish(&runner, json!({ "dir": dir }), String::new)
+    let step = Step::new(format!("write the manual pages in {dir}"));
+    if args.dry.dry_run {
+        return ctx.out.steps(&[step]);
+    }
+    ctx.out.step(step.reason);
+    fs_err::create_dir_all(&dir)?;
+    clap_mangen::generate_to(hd, &dir)?;
+    ctx.out.result(json!({ "dir": dir }), String::new)
 }

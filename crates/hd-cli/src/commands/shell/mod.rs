@@ -5,14 +5,10 @@ mod completers;
 mod manual;
 mod script;
 
-use clap::CommandFactory;
 use clap_complete::CompleteEnv;
 
-use crate::cli::Cli;
+use self::script::REQUEST;
 use crate::{Context, Outcome};
-
-/// Holds the shell's name when a completion script runs `hd`.
-const REQUEST: &str = "HD_COMPLETE";
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -25,18 +21,18 @@ pub enum Command {
 }
 
 impl Command {
-    pub fn run(self, ctx: &Context) -> Outcome {
+    pub fn run(self, ctx: &Context, hd: fn() -> clap::Command) -> Outcome {
         match self {
             Self::Completions(args) => script::print(ctx, &args),
-            Self::ManualPages(args) => manual::write(ctx, &args),
+            Self::ManualPages(args) => manual::write(ctx, &args, hd()),
         }
     }
 }
 
 /// Answers a shell's request for completions, and exits, if this is one.
-pub fn complete_if_asked() {
+pub fn complete_if_asked(hd: fn() -> clap::Command) {
     let shell = std::env::var(REQUEST).unwrap_or_default();
     let shell_quotes = shell == "zsh" || shell == "fish";
-    let command = || completers::attach(Cli::command(), shell_quotes);
+    let command = || completers::attach(hd(), shell_quotes);
     CompleteEnv::with_factory(command).var(REQUEST).complete();
 }

@@ -6,6 +6,9 @@ use serde_json::json;
 use crate::output::shell_line;
 use crate::{Context, Outcome};
 
+/// Holds the shell's name when a completion script runs `hd`.
+pub const REQUEST: &str = "HD_COMPLETE";
+
 pub const HOW_TO_LOAD: &str = "\
 Add the line for your shell to its start-up file:
   bash        source <(hd completions bash)
@@ -57,6 +60,6 @@ pub fn print(ctx: &Context, args: &Args) -> Outcome {
 
 fn registration(shell: &dyn EnvCompleter, program: &str) -> std::io::Result<String> {
     let mut script = Vec::new();
-    shell.write_registration(super::REQUEST, "hd", "hd", program, &mut script)?;
+    shell.write_registration(REQUEST, "hd", "hd", program, &mut script)?;
     Ok(String::from_utf8_lossy(&script).into())
 }

@@ -2,14 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use hlsl_vk::{Device, Probe, ProbeStatus, Selection, Source};
-use serde::Serialize;
-use serde_json::json;
+use hlsl_engine::describe_source;
+use hlsl_vk::{Driver, Probe, Selection, Source};
+use serde_json::{Value, json};
 
-use super::choice::{Chosen, applied, select};
-use super::{explain, probing};
 use crate::output::{BAD, BOLD, DIM, columns, shell_line};
-use crate::{Context, Failure, Outcome};
+use crate::{Context, Outcome};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -21,55 +19,32 @@ pub struct Args {
     vk_driver: Option<String>,
 }
 
-#[derive(Serialize)]
-struct Info<'a> {
-    #[serde(flatten)]
-    chosen: Chosen<'a>,
-    probe: ProbeStatus,
-    loader_version: Option<&'a str>,
-    /// The one that the suite takes.
-    device: Option<&'a Device>,
-    devices: &'a [Device],
-    problem: Option<&'a str>,
-}
-
 pub fn run(ctx: &Context, args: &Args) -> Outcome {
-    let selection = select(ctx, args.vk_driver.as_deref())?;
-    if *selection.source() == Source::DefaultMissing {
-        ctx.out.note(explain::NO_LAVAPIPE);
-    }
+    let selection = ctx.engine.driver(args.vk_driver.as_deref())?;
     if args.export {
         return export(ctx, &selection);
     }
-    let prober = probing::prober(ctx)?;
-    let probe = prober.probe(&applied(ctx, &selection))?;
-    let device = probe.suite_device(&ctx.env);
-    let failure = match (probe.status(), device) {
-        (_, Some(_)) => None,
-        (ProbeStatus::Ok, None) => Some(no_device_matches()),
-        _ => Some(explain::diagnose(ctx, &prober, &selection, &probe)),
-    };
-    let info = Info {
-        chosen: Chosen::from(&selection),
-        probe: probe.status(),
-        loader_version: probe.loader_version(),
-        device,
-        devices: probe.devices(),
-        problem: failure.as_ref().map(|failure| failure.message.as_str()),
-    };
-    ctx.out.result(info, || text(ctx, &selection, &probe))?;
-    failure.map_or(Ok(()), Err)
+    let (probe, fault) = ctx.engine.probe_driver(&selection)?;
+    let mut json = selection_json(&selection);
+    json["probe"] = json!(probe.status());
+    json["loader_version"] = json!(probe.loader_version());
+    json["device"] = json!(probe.suite_device(&ctx.env));
+    json["devices"] = json!(probe.devices());
+    json["problem"] = json!(fault.as_ref().map(ToString::to_string));
+    ctx.out.result(json, || text(ctx, &selection, &probe))?;
+    Ok(fault.map_or(Ok(()), Err)?)
 }
 
-pub fn no_device_matches() -> Failure {
-    Failure::failed(
-        "vulkan",
-        "no Vulkan device's name matches OFFLOADTEST_GPU_NAME",
-    )
-    .suggest(
-        "let the suite take the first device",
-        "unset OFFLOADTEST_GPU_NAME",
-    )
+pub fn selection_json(selection: &Selection) -> Value {
+    let source = match selection.source() {
+        Source::Flag => "flag",
+        Source::Env(name) => name,
+        Source::File(_) => ".env",
+        Source::DefaultMissing => "fallback",
+        _ => "default",
+    };
+    let manifest = selection.driver().map(Driver::manifest);
+    json!({ "name": selection.name(), "manifest": manifest, "source": source })
 }
 
 fn export(ctx: &Context, selection: &Selection) -> Outcome {
@@ -88,7 +63,7 @@ fn text(ctx: &Context, selection: &Selection, probe: &Probe) -> String {
     let mut rows = Vec::new();
     let mut row = |label: &str, value: String| rows.push(vec![label.into(), value]);
     row("choice", format!("{BOLD}{}{BOLD:#}", selection.name()));
-    row("from", ctx.out.shorten(explain::origin(selection.source())));
+    row("from", ctx.out.shorten(describe_source(selection.source())));
     if let Some(driver) = selection.driver() {
         row("manifest", driver.manifest().to_string());
     }

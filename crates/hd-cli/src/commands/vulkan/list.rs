@@ -1,12 +1,10 @@
 //! `hd vk-list`.
 
-use camino::Utf8Path;
-use hlsl_vk::{Device, Driver, Drivers, Probe, ProbeStatus, Selection, Source};
-use serde::Serialize;
-use serde_json::json;
+use hlsl_engine::DriverStatus;
+use hlsl_vk::{ProbeStatus, Selection};
+use serde_json::{Value, json};
 
-use super::choice::{Chosen, select};
-use super::{explain, probing};
+use super::info::selection_json;
 use crate::output::{BAD, DIM, GOOD, WARN, columns, paragraph};
 use crate::{Context, Outcome};
 
@@ -17,125 +15,71 @@ pub struct Args {
     probe: bool,
 }
 
-#[derive(Serialize)]
-struct Entry<'a> {
-    name: &'a str,
-    manifest: &'a Utf8Path,
-    library: Option<&'a Utf8Path>,
-    problem: Option<String>,
-    selected: bool,
-    /// An earlier manifest has its name, so only its path chooses it.
-    shadowed: bool,
-    #[serde(flatten)]
-    probed: Option<Probed<'a>>,
-}
-
-#[derive(Serialize)]
-struct Probed<'a> {
-    probe: ProbeStatus,
-    detail: Option<&'a str>,
-    devices: &'a [Device],
-}
-
 pub fn run(ctx: &Context, args: &Args) -> Outcome {
-    // This is where a broken choice sends people, so it must not stop the list.
-    let selection = select(ctx, None);
-    let selection = (selection.inspect_err(|failure| ctx.out.warn(&failure.message))).ok();
-    if selection.as_ref().map(Selection::source) == Some(&Source::DefaultMissing) {
-        ctx.out.note(explain::NO_LAVAPIPE);
-    }
-    let chosen = selection.as_ref().and_then(Selection::driver);
-    let found = Drivers::discover(&ctx.env);
-    let mut drivers = found.all().to_vec();
-    drivers.extend(chosen.filter(|chosen| !drivers.contains(chosen)).cloned());
-    let probes = match args.probe {
-        true => probing::prober(ctx)?.probe_each(&drivers, &ctx.env)?,
-        false => Vec::new(),
+    let list = match args.probe {
+        true => ctx.engine.probe_drivers()?,
+        false => ctx.engine.drivers(),
     };
-    let entry = |(index, driver)| Entry::new(driver, probes.get(index), chosen, &found);
-    let entries = Vec::from_iter(drivers.iter().enumerate().map(entry));
-    let result = json!({ "drivers": entries, "selected": selection.as_ref().map(Chosen::from) });
-    ctx.out.result(result, || {
-        let is_system = selection.as_ref().is_some_and(|it| it.name() == "system");
-        text(&entries, is_system)
+    let (selection, drivers) = (list.selection.as_ref(), list.drivers.iter());
+    let is_selected = |it: &DriverStatus| selection.and_then(Selection::driver) == Some(&it.driver);
+    let entries = Value::from_iter(drivers.clone().map(|it| entry(it, is_selected(it))));
+    let json = json!({ "drivers": entries, "selected": selection.map(selection_json) });
+    ctx.out.result(json, || {
+        let everything = match list.drivers.is_empty() {
+            true => "whatever the loader finds; hd finds no driver",
+            false => "every driver that the loader finds",
+        };
+        let system = marked("system", selection.is_some_and(|it| it.name() == "system"));
+        let mut rows = Vec::from_iter(drivers.clone().map(|it| row(it, is_selected(it))));
+        rows.push(vec![system, format!("{DIM}{everything}{DIM:#}")]);
+        let mut remarks = drivers.map(|it| remarks(it, is_selected(it)));
+        let with_remarks = |line| format!("{line}\n{}", remarks.next().unwrap_or_default());
+        columns(&rows).lines().map(with_remarks).collect()
     })
 }
 
-impl<'a> Entry<'a> {
-    fn new(
-        driver: &'a Driver,
-        probe: Option<&'a Probe>,
-        chosen: Option<&Driver>,
-        found: &Drivers,
-    ) -> Self {
-        Self {
-            name: driver.name(),
-            manifest: driver.manifest(),
-            library: driver.library(),
-            problem: driver.problem().map(ToString::to_string),
-            selected: chosen == Some(driver),
-            shadowed: found
-                .find(driver.name())
-                .is_some_and(|first| first != driver),
-            probed: probe.map(|probe| Probed {
-                probe: probe.status(),
-                detail: probe.detail(),
-                devices: probe.devices(),
-            }),
-        }
+fn entry(status: &DriverStatus, is_selected: bool) -> Value {
+    let mut json = json!({
+        "name": status.driver.name(),
+        "manifest": status.driver.manifest(),
+        "library": status.driver.library(),
+        "problem": status.driver.problem().map(ToString::to_string),
+        "selected": is_selected,
+        "shadowed": status.is_shadowed,
+    });
+    if let Some(probe) = &status.probe {
+        (json["probe"], json["detail"]) = (json!(probe.status()), json!(probe.detail()));
+        json["devices"] = json!(probe.devices());
     }
-
-    fn row(&self) -> Vec<String> {
-        let status = self.probed.as_ref().map(|Probed { probe, .. }| {
-            let style = match probe {
-                ProbeStatus::Ok => GOOD,
-                ProbeStatus::NoDevice => DIM,
-                _ => BAD,
-            };
-            format!("{style}{probe}{style:#}")
-        });
-        let cells = [
-            Some(marked(self.name, self.selected)),
-            status,
-            Some(self.manifest.to_string()),
-        ];
-        cells.into_iter().flatten().collect()
-    }
-
-    fn remarks(&self) -> String {
-        if let Some(problem) = &self.problem {
-            return paragraph(WARN, "    !", problem);
-        }
-        let mut text = String::new();
-        if let Some(probed) = &self.probed {
-            text.extend(probed.detail.map(|detail| paragraph(BAD, "    !", detail)));
-            text.extend(
-                probed.devices.iter().map(|device| {
-                    format!("      {}, Vulkan {}\n", device.name, device.api_version)
-                }),
-            );
-        }
-        if self.shadowed && !self.selected {
-            text += &format!("      {DIM}another has this name; choose it by its path{DIM:#}\n");
-        }
-        text
-    }
+    json
 }
 
-fn text(entries: &[Entry], is_system: bool) -> String {
-    let mut rows = Vec::from_iter(entries.iter().map(Entry::row));
-    let everything = match entries {
-        [] => "whatever the loader finds; hd finds no driver",
-        _ => "every driver that the loader finds",
-    };
-    rows.push(vec![
-        marked("system", is_system),
-        format!("{DIM}{everything}{DIM:#}"),
-    ]);
-    let mut remarks = entries.iter().map(Entry::remarks);
-    let lines = columns(&rows);
-    let with_remarks = |line| format!("{line}\n{}", remarks.next().unwrap_or_default());
-    lines.lines().map(with_remarks).collect()
+fn row(DriverStatus { driver, probe, .. }: &DriverStatus, is_selected: bool) -> Vec<String> {
+    let mut row = vec![marked(driver.name(), is_selected)];
+    row.extend(probe.as_ref().map(|probe| match probe.status() {
+        it @ ProbeStatus::Ok => format!("{GOOD}{it}{GOOD:#}"),
+        it @ ProbeStatus::NoDevice => format!("{DIM}{it}{DIM:#}"),
+        it => format!("{BAD}{it}{BAD:#}"),
+    }));
+    row.push(driver.manifest().to_string());
+    row
+}
+
+fn remarks(status: &DriverStatus, is_selected: bool) -> String {
+    if let Some(problem) = status.driver.problem() {
+        return paragraph(WARN, "    !", &problem.to_string());
+    }
+    let mut text = String::new();
+    if let Some(probe) = &status.probe {
+        text.extend(probe.detail().map(|detail| paragraph(BAD, "    !", detail)));
+        for device in probe.devices() {
+            text += &format!("      {}, Vulkan {}\n", device.name, device.api_version);
+        }
+    }
+    if status.is_shadowed && !is_selected {
+        text += &format!("      {DIM}another has this name; choose it by its path{DIM:#}\n");
+    }
+    text
 }
 
 fn marked(name: &str, is_selected: bool) -> String {

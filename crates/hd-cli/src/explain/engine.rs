@@ -1,0 +1,214 @@
+use hlsl_build::TemplateName;
+use hlsl_build::lit::Suite;
+use hlsl_engine::Error::{self, *};
+use hlsl_fs::near_misses;
+use hlsl_worktree::Kind;
+
+use crate::Failure;
+use crate::output::shell_line;
+
+impl From<Error> for Failure {
+    fn from(error: Error) -> Self {
+        (&error).into()
+    }
+}
+
+impl From<&Error> for Failure {
+    fn from(error: &Error) -> Self {
+        let refused = |kind| Self::refused(kind, error);
+        let failed = |kind| Self::failed(kind, error);
+        match error {
+            Fs(error) => error.into(),
+            Worktree(error) => error.into(),
+            Resolve(error) => error.into(),
+            Build(error) => error.into(),
+            Cache(error) => error.into(),
+            Installed(error) => error.into(),
+            Import(error) => error.into(),
+            Triage(error) => error.into(),
+            Vulkan(error) => error.into(),
+            Codegraph(error) => error.into(),
+            Interrupted | LitStopped | CutShort | CutShortOfBaseline => failed("interrupted"),
+
+            Setting { near, .. } => refused("setting").near(near),
+            DriverIsNoSetting(_) => {
+                refused("setting").suggest("record the driver in .env", "hd vk-use NAME")
+            }
+            CacheSetting(cause, key, origin) => {
+                Self::from(cause).hint(format!("`{key}` is set by {origin}"))
+            }
+            NoSuchProfile { name, known } => refused("profile").near(&near_misses(name, known)),
+            ProfileOfOtherProject(_, wanted, _) => {
+                refused("profile").hint(format!("name a worktree of {wanted} with --in"))
+            }
+
+            NoCheckout(kind) => {
+                let clone = format!("hd setup --only {kind}");
+                let failure = refused("missing")
+                    .suggest(format!("name one with --{kind}, or clone it"), clone);
+                match kind {
+                    Kind::Llvm => failure.hint("or use an installed LLVM, with --llvm system"),
+                    _ => failure,
+                }
+            }
+            WorktreeRemoved(_) => refused("worktree"),
+            NothingToBuild(_) => refused("target").hint("name another worktree with --in"),
+            NothingToPin => refused("usage").suggest("name a choice, as in", "hd link --llvm SPEC"),
+            NoDistribution(_) => {
+                refused("target").hint("name an llvm or offload worktree with --in")
+            }
+            OutsidePrefix(_) | EmptyPrefix(_) => refused("prefix").suggest(
+                "hd only reads an outside prefix; name another with --dist-prefix, or a worktree \
+                 with --llvm, or forget a pinned prefix",
+                "hd unlink dist-prefix",
+            ),
+            TwoPrefixes { .. } => {
+                refused("usage").hint("name a worktree with --llvm, or drop the prefix")
+            }
+            InstalledIsNotIntegrated => {
+                refused("usage").hint("add --mode standalone, or name a worktree with --llvm")
+            }
+            CannotFetchRelease(..) => failed("git").hint(
+                "the URL is llvm-project's in .gitmodules, else `[repos.llvm] url` in the \
+                 settings; it must have the release tags, which a fork may lack",
+            ),
+            Prerequisite {
+                template, worktree, ..
+            } => {
+                let verb = if *template == TemplateName::Dxc {
+                    "build"
+                } else {
+                    "dist"
+                };
+                refused("prerequisite").suggest(
+                    "build it",
+                    shell_line(["hd", verb, "--in", worktree.as_str()]),
+                )
+            }
+            OutOfMemory {
+                job,
+                parallel_links,
+                ..
+            } => out_of_memory(failed("out-of-memory"), job, parallel_links.as_deref()),
+
+            NoSuchSuite { name, choices, .. } => absent_suite(refused("suite"), name, choices),
+            NoDxc(suite, notes) => (notes.iter().fold(refused("missing"), Self::hint))
+                .hint("name a worktree or a directory with --dxc, or put dxc on PATH")
+                .suggest("or test Clang", format!("hd test clang-{suite}")),
+            TwoSuites(..) => refused("selector").hint("leave one of them out"),
+            NoTestAt(.., near) | NoSuchResult(.., near) => refused("selector").near(near),
+            TestOfOtherCheckout(..) => refused("selector")
+                .hint("one command runs the tests of one checkout; name another with --in"),
+            NoSuchPath(_) | NotATest(_) | NothingMatched | NotInRuns(_) | SeveralResults(..) => {
+                refused("selector")
+            }
+            NoRecordedFailure(_) => {
+                failed("nothing-executed").hint("drop --failed to run them all")
+            }
+
+            LitFailed => failed("lit").suggest("check this machine", "hd doctor"),
+            UnreadableReport(_) => failed("lit"),
+            NothingExecuted(_) => failed("nothing-executed"),
+            SuitesNotRun(_) => failed("inconclusive").hint("to judge only some suites, name them"),
+            TableHasGaps(_) | DiffHasGaps(_) => failed("inconclusive"),
+            NothingInCommon => failed("inconclusive").suggest(
+                "to set different suites side by side",
+                "hd compare --runs A,B",
+            ),
+
+            NoSuchRun { near, .. } => refused("run")
+                .near(near)
+                .suggest("list the runs", "hd runs"),
+            NoSuchReport(_) => {
+                refused("run").hint("outside a workspace a RUN can only be a lit JSON report")
+            }
+            NeitherRunNorTest(cause, run) => {
+                Self::from(&**cause).hint(format!("nor is it a test of {run}"))
+            }
+            NoRuns => refused("run").suggest("make one", "hd test"),
+            NeverTested(name) => {
+                refused("run").suggest("make one", shell_line(["hd", "test", "--in", name]))
+            }
+            EmptyBaseline(_) | NotRecorded(_) => refused("run"),
+            NotSaved(..) => failed("save"),
+            NothingToCompare => {
+                refused("usage").hint("name two or more --suites, --drivers or --runs")
+            }
+
+            NoLoader(_) => failed("vulkan").suggest("see how to install it", "hd doctor"),
+            DriverFails(..) => {
+                failed("vulkan").suggest("see which drivers work", "hd vk-list --probe")
+            }
+            Culprits(blame) => super::vulkan::culprits(blame),
+            NoDeviceMatches => failed("vulkan").suggest(
+                "let the suite take the first device",
+                "unset OFFLOADTEST_GPU_NAME",
+            ),
+
+            NoHistory(kind, _) => refused("missing").hint(format!("name a worktree with --{kind}")),
+            FixedLlvm(_) => refused("prefix").hint("name the worktree to build with --llvm"),
+            StaleInput(_) => refused("prerequisite"),
+            InputChanged(_) => failed("changed"),
+            BisectionRunning(..) => refused("busy").hint("let it finish, or stop it first"),
+            NoSuchTarget => refused("unknown-target")
+                .hint("the build is that of the worktree you are in; name another with --in"),
+            WrongEnd(end, trial, cause) => super::bisect::wrong_end(*end, trial, cause.as_deref()),
+
+            WhichCommand(wanted, commands) => super::import::which_command(*wanted, commands),
+            WhichProject => {
+                refused("target").hint("name an llvm, dxc or offload worktree with --in")
+            }
+            UnsuitableRoot(..) => refused("workspace")
+                .suggest("name a new directory", "hd setup hlsl")
+                .suggest("or commit the submodules here after all", "hd setup ."),
+            _ => refused("usage"),
+        }
+    }
+}
+
+/// `tree` is the worktree and profile that could be told to link less at once.
+fn out_of_memory(
+    failure: Failure,
+    job: &hlsl_build::memory::KilledJob,
+    tree: Option<&(String, Option<String>)>,
+) -> Failure {
+    let failure =
+        failure.hint("run it again with fewer jobs, such as `-j 1`, or set `jobs` in hd.toml");
+    if job.is_compile {
+        return failure;
+    }
+    let failure = failure.hint("with `--build-type Release`, a link needs far less");
+    let Some((worktree, profile)) = tree else {
+        return failure;
+    };
+    let mut words = vec!["hd", "configure", "--in", worktree];
+    words.extend(profile.iter().flat_map(|name| ["--profile", name]));
+    words.extend(["--", "-DLLVM_PARALLEL_LINK_JOBS=1"]);
+    failure.suggest("or link one program at a time", shell_line(words))
+}
+
+fn absent_suite(failure: Failure, name: &str, choices: &[String]) -> Failure {
+    let near = near_misses(name, choices);
+    let why = match Suite::usual_names().contains(&name) {
+        _ if name == "check-hlsl" || choices.is_empty() => {
+            "the tree's CMake options leave out the offload suites that could run"
+        }
+        false if near.is_empty() => {
+            let command = shell_line(["hd", "test", "all", name]);
+            return failure.suggest("a pattern goes after a suite, or after `all`", command);
+        }
+        false => return failure.near(&near),
+        _ if name.contains("warp") || name.ends_with("lavapipe") => {
+            "that suite exists only on Windows"
+        }
+        _ if name.ends_with("d3d12") => {
+            "the D3D12 suites need Windows, or WSL with DirectX-Headers"
+        }
+        _ if name.ends_with("mtl") => "the Metal suites need macOS and Metal's shader converter",
+        _ if name.starts_with("clang-") && choices.contains(&"vk".into()) => {
+            "the Clang suites need OFFLOADTEST_TEST_CLANG=ON"
+        }
+        _ => "CMake found no Vulkan headers and loader; install them, then run `hd configure`",
+    };
+    failure.hint(why)
+}

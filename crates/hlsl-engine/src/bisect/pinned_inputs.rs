@@ -1,0 +1,171 @@
+//! Keeps everything but the searched repository as it was at the start.
+//!
+//! What must be built is built from a scratch copy. A distribution or a DXC
+//! that is up to date is used where it is, since a second one can cost hours.
+
+use std::collections::BTreeMap;
+
+use camino::{Utf8Path, Utf8PathBuf};
+use hlsl_build::{Plan, Planner, Refresh};
+use hlsl_worktree::{Kind, Snapshot, Worktree};
+
+use super::check::Check;
+use crate::context::Context;
+use crate::executor::Executor;
+use crate::project::{Job, Llvm, Project};
+use crate::{Error, Result, vulkan};
+
+pub(crate) struct PinnedInputs {
+    /// The user's project, less the jobs whose products are used as they are.
+    pub(crate) project: Project,
+    /// The checkouts to copy.
+    pub(crate) copies: BTreeMap<Kind, (Worktree, Snapshot)>,
+    /// The products that are used where they are, with how their files looked.
+    borrowed: Vec<(Product, String)>,
+}
+
+enum Product {
+    Distribution(Utf8PathBuf),
+    Dxc(Utf8PathBuf),
+}
+
+impl PinnedInputs {
+    pub(crate) fn new(
+        executor: &Executor,
+        mut project: Project,
+        check: &Check,
+        subject: &Worktree,
+    ) -> Result<Self> {
+        let mut borrowed = Vec::new();
+        if let Some(Llvm::Own { job, prefix }) = project.llvm.clone()
+            && job.worktree != *subject
+            && is_current(executor, &job, |planner, with| {
+                planner.distribution(with, Refresh::IfStale, &prefix)
+            })?
+        {
+            project.llvm = Some(Llvm::Outside {
+                prefix,
+                made_by: Some(job.tree),
+            });
+        }
+        if let Some(Llvm::Outside { prefix, .. }) = &project.llvm {
+            if subject.kind() == Kind::Llvm {
+                return Err(Error::FixedLlvm(prefix.clone()));
+            }
+            borrowed.push(Product::Distribution(prefix.clone()));
+        }
+        if let Some(dxc) = &mut project.dxc {
+            let tools = ["dxc".into(), "dxv".into()];
+            if let Some(job) = dxc.job.as_ref().filter(|job| job.worktree != *subject)
+                && (!check.needs_dxc()
+                    || is_current(executor, job, |planner, with| {
+                        planner.update(with, Refresh::IfStale, &tools)
+                    })?)
+            {
+                dxc.job = None;
+            }
+            if dxc.job.is_none() && check.needs_dxc() {
+                borrowed.push(Product::Dxc(dxc.bin_dir.clone()));
+            }
+        }
+        let built = project.jobs().map(|job| &job.worktree);
+        let mut copies = BTreeMap::new();
+        for worktree in built.chain(&project.offload).chain(&project.golden) {
+            if worktree != subject && !copies.contains_key(&worktree.kind()) {
+                copies.insert(
+                    worktree.kind(),
+                    (worktree.clone(), worktree.snapshot(&executor.ctx.env)?),
+                );
+            }
+        }
+        let borrowed = borrowed.into_iter().map(|product| {
+            let look = product.look();
+            (product, look)
+        });
+        Ok(Self {
+            project,
+            copies,
+            borrowed: borrowed.collect(),
+        })
+    }
+
+    /// The directories of the products that are used where they are.
+    pub(crate) fn borrowed(&self) -> impl Iterator<Item = &Utf8Path> {
+        self.borrowed.iter().map(|(product, _)| product.dir())
+    }
+
+    /// All that a verdict depends on, but for the commit.
+    pub(crate) fn fingerprint(&self, ctx: &Context, check: &Check) -> Result<String> {
+        let mut parts = vec![format!(
+            "{check:?} {:?}",
+            vulkan::build_environment(ctx).get("VK_DRIVER_FILES")
+        )];
+        for job in self.project.jobs() {
+            parts.extend(job.configuration(ctx)?.arguments().words());
+        }
+        parts.extend(
+            self.copies
+                .values()
+                .map(|(_, snapshot)| snapshot.id().into()),
+        );
+        parts.extend(self.borrowed.iter().map(|(_, look)| look.clone()));
+        Ok(parts.join("\n"))
+    }
+
+    /// Refuses to go on once the user has rebuilt what was borrowed.
+    pub(crate) fn check_unchanged(&self) -> Result<()> {
+        match self
+            .borrowed
+            .iter()
+            .find(|(product, look)| product.look() != *look)
+        {
+            None => Ok(()),
+            Some((product, _)) => Err(Error::InputChanged(product.dir().into())),
+        }
+    }
+}
+
+fn is_current(
+    executor: &Executor,
+    job: &Job,
+    plan: impl FnOnce(Planner, &hlsl_build::Configuration) -> hlsl_build::Result<Plan>,
+) -> Result<bool> {
+    let _lock = executor.lock_tree(&job.tree)?;
+    let configuration = job.configuration(executor.ctx)?;
+    let is_current = executor
+        .ctx
+        .ask_planner(&job.tree, |planner| plan(planner, &configuration))?
+        .is_empty();
+    if !is_current && executor.no_auto {
+        return Err(Error::StaleInput(job.tree.dir().into()));
+    }
+    Ok(is_current)
+}
+
+impl Product {
+    fn dir(&self) -> &Utf8Path {
+        let (Self::Distribution(dir) | Self::Dxc(dir)) = self;
+        dir
+    }
+
+    /// The sizes and times of its programs and libraries.
+    fn look(&self) -> String {
+        // A prebuilt DXC may share its directories with the whole system.
+        let (dirs, in_name) = match self {
+            Self::Distribution(prefix) => ([prefix.join("bin"), prefix.join("lib")], ""),
+            Self::Dxc(bin) => ([bin.clone(), bin.with_file_name("lib")], "dx"),
+        };
+        let entries = dirs
+            .iter()
+            .flat_map(|dir| dir.read_dir_utf8())
+            .flatten()
+            .flatten();
+        let files = entries
+            .filter(|entry| entry.file_name().contains(in_name))
+            .filter_map(|entry| {
+                let file = entry.path().metadata().ok().filter(|file| file.is_file())?;
+                Some((entry.into_path(), (file.len(), file.modified().ok())))
+            });
+        format!("{:?}", files.collect::<BTreeMap<_, _>>())
+    }
+}

@@ -1,0 +1,119 @@
+//! The user's project, moved onto scratch worktrees.
+
+use camino::{Utf8Path, Utf8PathBuf};
+use hlsl_build::{Placeholder, Profile, Refresh, TemplateName};
+use hlsl_resolve::{Source, Sourced, distribution_dir, distribution_prefix};
+use hlsl_worktree::Worktree;
+
+use crate::Result;
+use crate::context::Context;
+use crate::project::{Dxc, Job, Llvm, Project};
+
+/// What a job reads from outside its own checkout.
+const INPUTS: [Placeholder; 6] = [
+    Placeholder::LlvmSrc,
+    Placeholder::LlvmCmakeDir,
+    Placeholder::DxcSrc,
+    Placeholder::DxcBinDir,
+    Placeholder::OffloadSrc,
+    Placeholder::GoldenDir,
+];
+
+/// Each of the user's worktrees with the scratch one that stands for it. The
+/// first is the searched one.
+pub(crate) struct StandIns(pub Vec<(Worktree, Worktree)>);
+
+impl StandIns {
+    /// Where a path in one of the user's worktrees is in its stand-in.
+    pub(crate) fn path(&self, path: &Utf8Path) -> Option<Utf8PathBuf> {
+        let inside = self
+            .0
+            .iter()
+            .filter_map(|(own, scratch)| Some((path.strip_prefix(own.path()).ok()?, scratch)));
+        let (rest, scratch) = inside.min_by_key(|(rest, _)| rest.as_str().len())?;
+        Some(scratch.path().join(rest))
+    }
+
+    pub(crate) fn project(&self, ctx: &Context, own: &Project) -> Result<Project> {
+        let mut project = Project {
+            target: self.of(&own.target),
+            main: self.job(ctx, &own.main)?,
+            offload: own.offload.as_ref().map(|offload| self.of(offload)),
+            golden: own.golden.as_ref().map(|golden| self.of(golden)),
+            notes: Vec::new(),
+            ..own.clone()
+        };
+        if let Some(Llvm::Own { job: own, .. }) = &own.llvm {
+            let mut job = self.job(ctx, own)?;
+            // Its cache script is part of the pinned LLVM, not of a searched suite.
+            if let Some(offload) = own
+                .values
+                .get(Placeholder::OffloadSrc)
+                .filter(|_| !self.is_searched(&own.worktree))
+            {
+                job.set(Placeholder::OffloadSrc, offload.into());
+            }
+            let prefix = distribution_prefix(&job.worktree);
+            project
+                .main
+                .set(Placeholder::LlvmCmakeDir, &prefix.join("lib/cmake/llvm"));
+            project.llvm = Some(Llvm::Own {
+                job: job.into(),
+                prefix,
+            });
+        }
+        if let Some(job) = own.dxc_job() {
+            project.use_dxc(Dxc::built_by(self.job(ctx, job)?));
+        }
+        Ok(project)
+    }
+
+    fn of(&self, worktree: &Worktree) -> Worktree {
+        let pair = self.0.iter().find(|(own, _)| own == worktree);
+        pair.map_or(worktree, |(_, scratch)| scratch).clone()
+    }
+
+    fn is_searched(&self, worktree: &Worktree) -> bool {
+        self.0
+            .first()
+            .is_some_and(|(searched, _)| searched == worktree)
+    }
+
+    /// The job in a scratch tree, configured as the user's own tree is.
+    fn job(&self, ctx: &Context, own: &Job) -> Result<Job> {
+        let worktree = self.of(&own.worktree);
+        let dir = match (&own.profile, own.template) {
+            (_, TemplateName::LlvmDist) => distribution_dir(&worktree),
+            (Some(name), _) => worktree.path().join(Profile::directory(name)?),
+            (None, _) => worktree.path().join("build"),
+        };
+        let mut job = Job::new(ctx, own.template, &worktree, &dir)?;
+        for input in INPUTS {
+            if let Some(path) = own.values.get(input).map(Utf8Path::new) {
+                let checkout = self.0.iter().find(|(own, _)| own.path() == path);
+                job.set(input, checkout.map_or(path, |(_, scratch)| scratch.path()));
+            }
+        }
+        job.companions = own.companions.iter().map(|other| self.of(other)).collect();
+        job.chosen_build_type = Some(Sourced::new(own.build_type(ctx)?.value, Source::Flag));
+        job.profile = own.profile.clone();
+        let moved = |word: String| {
+            let within = |worktree: &Worktree| format!("{}/", worktree.path());
+            let pair = self.0.iter().find(|(own, _)| word.contains(&within(own)));
+            pair.map_or(word.clone(), |(own, scratch)| {
+                word.replace(&within(own), &within(scratch))
+            })
+        };
+        job.extra = own.tree.remembered()?.into_iter().map(moved).collect();
+        // CMake's cache would keep one commit's defaults for the next.
+        if own
+            .companions
+            .iter()
+            .chain([&own.worktree])
+            .any(|source| self.is_searched(source))
+        {
+            job.refresh = Refresh::EmptyCache;
+        }
+        Ok(job)
+    }
+}

@@ -1,0 +1,105 @@
+//! The one place where a request to build or test is checked, before any work.
+
+use hlsl_build::State;
+use hlsl_build::lit::Options;
+use hlsl_resolve::{Distribution, Key, Resolver};
+use hlsl_worktree::{Kind, Worktree};
+
+use crate::context::Context;
+use crate::project::{Llvm, Project};
+use crate::testing::{Selected, TestDriver, last_failures, suites};
+use crate::{BuildFlags, Engine, Result, Target, Tests, vulkan};
+
+/// The context of a request with these flags. A driver that they name must exist,
+/// even where nothing will load it.
+pub(crate) fn flags(engine: &Engine, flags: &BuildFlags) -> Result<Context> {
+    let mut ctx = Context::of(engine);
+    ctx.flags = flags.clone();
+    if let Some(name) = &flags.vk_driver {
+        vulkan::select(&ctx, Some(name))?;
+    }
+    Ok(ctx)
+}
+
+/// The worktree, and a resolver with the choices, each of which has an effect on it.
+pub(crate) fn target<'a>(ctx: &'a Context, target: &Target) -> Result<(Resolver<'a>, Worktree)> {
+    let worktree = ctx.find(target.spec.as_deref())?;
+    let resolver = ctx.resolver()?.with_flags(target.choices.clone());
+    resolver.check_flags(&worktree)?;
+    if target.choices.contains_key(&Key::DistPrefix)
+        && worktree.kind() == Kind::Llvm
+        && let Some(Distribution::Outside(_)) = resolver.distribution(&worktree)?.map(|it| it.value)
+    {
+        ctx.warn("an outside prefix has no effect on LLVM; name it in the offload worktree");
+    }
+    Ok((resolver, worktree))
+}
+
+/// Refuses whatever the main tree would, before hours of prerequisites.
+pub(crate) fn project(ctx: &Context, project: &Project) -> Result<()> {
+    let main = &project.main;
+    let configuration = main.configuration(ctx)?;
+    ctx.ask_planner(&main.tree, |it| it.configure(&configuration, main.refresh))?;
+    match &project.llvm {
+        Some(llvm @ Llvm::Outside { made_by: None, .. }) => llvm.check_installed(),
+        _ => Ok(()),
+    }
+}
+
+/// Which tests are meant, and the project that runs them.
+pub(crate) fn read_tests(
+    ctx: &Context,
+    (resolver, target): (&Resolver, &Worktree),
+    profile: Option<&str>,
+    tests: &Tests,
+) -> Result<(Project, Selected)> {
+    let to_test = || Project::to_test(ctx, resolver, target, profile);
+    let with = |select: &dyn Fn(&Project) -> Result<Selected>| {
+        to_test().and_then(|project| select(&project).map(|selected| (project, selected)))
+    };
+    match tests {
+        Tests::Words(words) => with(&|project| Selected::of_words(ctx, project, words)),
+        Tests::InSuites(suites, selectors) => with(&|project| {
+            Ok(Selected::of_suites(ctx, project, suites.clone(), selectors)?.in_any_suite())
+        }),
+        Tests::Failed(suite) => with(&|project| {
+            last_failures(
+                ctx,
+                project,
+                &Selected::of_words(ctx, project, suite.as_slice())?,
+            )
+        }),
+        Tests::Paths(paths) => Selected::of_paths(ctx, resolver, target, profile, paths),
+    }
+}
+
+/// Refuses a suite or a selector that names no test of the project.
+pub(crate) fn selection(ctx: &Context, project: &Project, selected: &Selected) -> Result<()> {
+    let (main, tree) = (&project.main, &project.main.tree);
+    match selected {
+        Selected::Offload { suites, selection } => {
+            suites::check_early(ctx, project, suites, selection)
+        }
+        // The next configure of a stale tree may bring a suite that it lacks.
+        Selected::Paths(_)
+            if State::of(tree.dir()) != State::Unconfigured
+                && tree.staleness(&main.configuration(ctx)?)?.is_some() =>
+        {
+            Ok(())
+        }
+        Selected::Paths(paths) => suites::tools_targets(tree, paths).map(drop),
+    }
+}
+
+/// Refuses arguments that lit must not get, and a missing driver that the tests
+/// need. `driver` stands in for the one that the request's flags name.
+pub(crate) fn lit(
+    ctx: &Context,
+    selected: &Selected,
+    lit_args: &[String],
+    driver: Option<&str>,
+) -> Result<(Options, TestDriver)> {
+    let options = Options::new(lit_args, &ctx.env, &ctx.cwd)?;
+    let driver = driver.or(ctx.flags.vk_driver.as_deref());
+    Ok((options, TestDriver::choose(ctx, driver, selected)?))
+}

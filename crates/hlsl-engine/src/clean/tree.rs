@@ -1,0 +1,89 @@
+use camino::{Utf8Path, Utf8PathBuf};
+use hlsl_build::Profile;
+use hlsl_resolve::{Mode, distribution_dir};
+use hlsl_worktree::{Kind, Worktree};
+
+use crate::context::Context;
+use crate::executor::Executor;
+use crate::{Engine, Plan, Result, Target, shell_line};
+
+/// Asks for a worktree's build tree to be removed.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct CleanRequest {
+    /// Whose tree. Of the choices, only the build directory counts.
+    pub target: Target,
+    /// Removes an LLVM worktree's own distribution too.
+    pub distribution: bool,
+}
+
+/// What was removed.
+#[derive(Debug, Default)]
+#[non_exhaustive]
+pub struct CleanOutcome {
+    /// The build directories.
+    pub removed: Vec<Utf8PathBuf>,
+    /// The bytes that they took. Only a sweep measures them.
+    pub freed: u64,
+}
+
+impl Engine {
+    /// Removes the tree, if it can be shown to be one.
+    pub fn plan_clean(&self, request: &CleanRequest) -> Result<Plan<CleanOutcome>> {
+        let ctx = Context::of(self);
+        let target = ctx.find(request.target.spec.as_deref())?;
+        let resolver = ctx.resolver()?.with_flags(request.target.choices.clone());
+        let mut dirs = vec![match &request.target.profile {
+            Some(name) => profile_dir(&ctx, &target, name)?,
+            None => resolver.build_dir(&target)?.value,
+        }];
+        match target.kind() {
+            Kind::Llvm if request.distribution => dirs.insert(0, distribution_dir(&target)),
+            _ if request.distribution => ctx.note(format!(
+                "{} has no distribution of its own; `hd clean --dist` in an LLVM worktree \
+                 removes that one's",
+                target.name()
+            )),
+            Kind::Offload if resolver.mode(&target)?.value == Mode::Integrated => ctx.note(
+                "the integrated tree is the LLVM worktree's, and stays; `hd clean` there removes it",
+            ),
+            _ => {}
+        }
+        // A refusal of either leaves both.
+        for dir in &dirs {
+            ctx.ask_planner(&ctx.tree(&target, dir)?, |it| it.remove())?;
+        }
+        Ok(Plan::new(ctx, move |executor| {
+            let mut outcome = CleanOutcome::default();
+            for dir in &dirs {
+                (outcome.removed).extend(executor.remove_tree(&target, dir)?.then(|| dir.clone()));
+            }
+            Ok(outcome)
+        }))
+    }
+}
+
+impl Executor<'_> {
+    /// Locks and removes a build tree of `worktree`. Says whether there was any.
+    pub(crate) fn remove_tree(&self, worktree: &Worktree, dir: &Utf8Path) -> Result<bool> {
+        let (ctx, tree) = (self.ctx, self.ctx.tree(worktree, dir)?);
+        let _lock = self.lock(worktree, &tree)?;
+        let mut steps = ctx.ask_planner(&tree, |it| it.remove())?;
+        let (found, forgotten) = (!steps.is_empty(), shell_line(tree.remembered()?));
+        steps.extend(ctx.ask_planner(&tree, |it| Ok(it.unlink_database(worktree.path())))?);
+        (steps.into_iter()).try_for_each(|step| self.run(step, &ctx.env))?;
+        if !forgotten.is_empty() {
+            ctx.note(format!("its extra CMake arguments go with it: {forgotten}"));
+        }
+        Ok(found)
+    }
+}
+
+/// A profile's tree can be removed after the profile itself has been.
+fn profile_dir(ctx: &Context, target: &Worktree, name: &str) -> Result<Utf8PathBuf> {
+    let dir = hlsl_fs::resolve_path(&target.path().join(Profile::directory(name)?));
+    if !dir.exists() {
+        ctx.settings()?.profile(name)?;
+    }
+    Ok(dir)
+}

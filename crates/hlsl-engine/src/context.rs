@@ -1,0 +1,122 @@
+//! What one operation reads of its surroundings.
+
+use std::cell::OnceCell;
+use std::io;
+
+use camino::Utf8Path;
+use hlsl_build::{Planner, Tree};
+use hlsl_fs::Environment;
+use hlsl_resolve::Resolver;
+use hlsl_worktree::{Spec, Workspace, Worktree};
+
+use crate::settings::Settings;
+use crate::{BuildFlags, Engine, Event, Result};
+
+/// The workspace and the settings are read when first asked for, since some
+/// operations work without them.
+pub(crate) struct Context {
+    engine: Engine,
+    pub flags: BuildFlags,
+    workspace: OnceCell<Workspace>,
+    settings: OnceCell<Settings>,
+    /// What builds run in, once the Vulkan driver has been applied.
+    pub build_env: OnceCell<Environment>,
+}
+
+impl std::ops::Deref for Context {
+    type Target = Engine;
+
+    fn deref(&self) -> &Engine {
+        &self.engine
+    }
+}
+
+impl Context {
+    pub(crate) fn of(engine: &Engine) -> Self {
+        Self {
+            engine: engine.clone(),
+            flags: BuildFlags::default(),
+            workspace: OnceCell::new(),
+            settings: OnceCell::new(),
+            build_env: OnceCell::new(),
+        }
+    }
+
+    /// For a workspace that discovery would not find.
+    pub(crate) fn in_workspace(engine: &Engine, workspace: Workspace) -> Self {
+        let ctx = Self::of(engine);
+        ctx.keep(workspace);
+        ctx
+    }
+
+    fn keep(&self, workspace: Workspace) -> &Workspace {
+        self.emit(Event::Workspace(workspace.root()));
+        self.workspace.get_or_init(|| workspace)
+    }
+
+    pub(crate) fn workspace(&self) -> hlsl_worktree::Result<&Workspace> {
+        match self.workspace.get() {
+            Some(workspace) => Ok(workspace),
+            None => Ok(self.keep(Workspace::discover(&self.cwd, &self.env)?)),
+        }
+    }
+
+    /// The workspace, for an operation that also works outside one.
+    pub(crate) fn workspace_if_any(&self) -> Result<Option<&Workspace>> {
+        match self.workspace() {
+            Err(hlsl_worktree::Error::NoWorkspace { .. }) => Ok(None),
+            found => Ok(Some(found?)),
+        }
+    }
+
+    pub(crate) fn settings(&self) -> Result<&Settings> {
+        if let Some(settings) = self.settings.get() {
+            return Ok(settings);
+        }
+        let settings = Settings::load(self.workspace_if_any()?.map(Workspace::root), &self.env)?;
+        Ok(self.settings.get_or_init(|| settings))
+    }
+
+    /// A resolver with the variables and settings, and no flags.
+    pub(crate) fn resolver(&self) -> Result<Resolver<'_>> {
+        let resolver = Resolver::new(self.workspace()?, &self.env, &self.cwd);
+        Ok(resolver.with_settings(self.settings()?.choices()))
+    }
+
+    /// The worktree that `spec` names, or with none the current one.
+    pub(crate) fn find(&self, spec: Option<&str>) -> Result<Worktree> {
+        Ok(self.resolver()?.target(spec.map(Spec::new).as_ref())?)
+    }
+
+    /// The same, but `None` when no worktree is named and none is current.
+    pub(crate) fn find_if_any(&self, spec: Option<&str>) -> Result<Option<Worktree>> {
+        match self.find(spec) {
+            Err(_) if spec.or(self.env.get("HLSL_WT")).is_none() => Ok(None),
+            found => found.map(Some),
+        }
+    }
+
+    /// The tree that builds `worktree` in `dir`, under the workspace's lock for it.
+    pub(crate) fn tree(&self, worktree: &Worktree, dir: &Utf8Path) -> Result<Tree> {
+        let lock_file = self.workspace()?.lock_file(dir);
+        Ok(Tree::new(dir, worktree.path(), lock_file))
+    }
+
+    /// Asks `tree`'s planner, which gets git's word on which files are tracked.
+    pub(crate) fn ask_planner<T>(
+        &self,
+        tree: &Tree,
+        ask: impl FnOnce(Planner<'_>) -> hlsl_build::Result<T>,
+    ) -> Result<T> {
+        let workspace = self.workspace()?;
+        let tracked = |dir: &Utf8Path| {
+            let holding = |path| workspace.checkout_holding(path);
+            let gone = || io::Error::other(format!("{} has been removed", tree.checkout()));
+            let checkout = holding(dir).or_else(|| holding(tree.checkout()));
+            let answer = checkout.ok_or_else(gone)?.has_tracked_files(dir, &self.env);
+            answer.map_err(io::Error::other)
+        };
+        let jobs = self.flags.jobs.or(self.settings()?.jobs);
+        Ok(ask(Planner::new(tree, &self.env, &tracked).with_jobs(jobs))?)
+    }
+}

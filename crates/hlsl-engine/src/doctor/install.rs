@@ -1,0 +1,42 @@
+//! The command that installs something on this machine.
+
+use hlsl_fs::Environment;
+
+/// Each by the program that shows it is in use. The last serves anywhere.
+const INSTALLERS: [(&str, &str); 5] = [
+    ("apt-get", "sudo apt-get install"),
+    ("dnf", "sudo dnf install"),
+    ("pacman", "sudo pacman -S"),
+    ("brew", "brew install"),
+    ("micromamba", "micromamba install -c conda-forge"),
+];
+
+/// What each installer calls something.
+#[derive(Clone, Copy)]
+pub(crate) struct Package([&'static str; INSTALLERS.len()]);
+
+#[rustfmt::skip]
+impl Package {
+    pub(crate) const GIT: Self = Self(["git"; 5]);
+    pub(crate) const CCACHE: Self = Self(["ccache"; 5]);
+    pub(crate) const LLD: Self = Self(["lld"; 5]);
+    pub(crate) const NINJA: Self = Self(["ninja-build", "ninja-build", "ninja", "ninja", "ninja"]);
+    pub(crate) const COMPILER: Self = Self(["build-essential", "gcc-c++", "base-devel", "llvm", "c-compiler cxx-compiler"]);
+    pub(crate) const PYTHON: Self = Self(["python3 python3-yaml python3-psutil", "python3 python3-pyyaml python3-psutil", "python python-yaml python-psutil", "python", "python pyyaml psutil"]);
+    pub(crate) const VULKAN_HEADERS: Self = Self(["libvulkan-dev", "vulkan-loader-devel", "vulkan-headers", "vulkan-headers", "libvulkan-headers"]);
+    pub(crate) const VULKAN_LOADER: Self = Self(["libvulkan1", "vulkan-loader", "vulkan-icd-loader", "vulkan-loader", "libvulkan-loader"]);
+    pub(crate) const LAVAPIPE: Self = Self(["mesa-vulkan-drivers", "mesa-vulkan-drivers", "vulkan-swrast", "mesa", "mesa-lavapipe"]);
+}
+
+/// Distributions lag behind what the offload suite asks for.
+pub(crate) const NEWEST_CMAKE: &str = "pipx install cmake";
+
+impl Package {
+    pub(crate) fn command(self, env: &Environment) -> String {
+        let present = INSTALLERS
+            .iter()
+            .position(|(program, _)| env.which(program).is_some());
+        let index = present.unwrap_or(INSTALLERS.len() - 1);
+        format!("{} {}", INSTALLERS[index].1, self.0[index])
+    }
+}

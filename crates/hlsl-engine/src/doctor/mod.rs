@@ -1,0 +1,93 @@
+//! What this machine and workspace lack.
+
+mod check;
+mod checkouts;
+mod dxc;
+mod install;
+mod machine;
+mod toolchain;
+mod vulkan;
+
+use camino::Utf8PathBuf;
+use hlsl_build::TemplateName;
+
+pub use self::check::{Check, CheckStatus};
+use crate::context::Context;
+use crate::{Engine, Result, Target};
+
+/// Asks for the machine and the workspace to be checked.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct DoctorRequest {
+    /// The worktree whose choices count.
+    pub target: Target,
+    /// A Vulkan driver to check in place of the chosen one.
+    pub vk_driver: Option<String>,
+    /// The real path of the `hd` that asks, which should be the one on `PATH`.
+    pub program: Option<Utf8PathBuf>,
+}
+
+/// What was found.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct DoctorOutcome {
+    /// With none, only the machine was checked.
+    pub workspace: Option<Utf8PathBuf>,
+    /// The findings.
+    pub checks: Vec<Check>,
+}
+
+impl DoctorOutcome {
+    /// Whether nothing would stop a build or a test.
+    pub fn passed(&self) -> bool {
+        self.checks.iter().all(|it| it.status != CheckStatus::Error)
+    }
+}
+
+impl Engine {
+    /// Checks the machine and the workspace, changing nothing.
+    pub fn doctor(&self, request: &DoctorRequest) -> Result<DoctorOutcome> {
+        let (ctx, mut checks) = (&Context::of(self), Vec::new());
+        let workspace = ctx.workspace_if_any().unwrap_or_else(|error| {
+            checks.push(Check::of_error("workspace", error));
+            None
+        });
+        // Choices are about one worktree, so they need one.
+        let is_named = request.target.spec.is_some() || !request.target.choices.is_empty();
+        let target = match crate::check::target(ctx, &request.target) {
+            Err(error) if is_named => return Err(error),
+            target => target.ok(),
+        };
+        let cmake_arguments = cmake_arguments(ctx).unwrap_or_else(|error| {
+            checks.push(Check::of_error("settings", error));
+            Vec::new()
+        });
+        checks.extend(toolchain::checks(ctx, workspace, &cmake_arguments));
+        checks.push(dxc::check(ctx, target.as_ref()));
+        checks.extend(vulkan::checks(ctx, request.vk_driver.as_deref()));
+        if let Some(workspace) = workspace {
+            checks.extend(checkouts::checks(ctx, workspace, target.as_ref()));
+        }
+        checks.push(machine::disk(workspace.map_or(&ctx.cwd, |it| it.root())));
+        checks.extend(
+            request
+                .program
+                .iter()
+                .map(|own| machine::hd_on_path(own, &ctx.env)),
+        );
+        let workspace = workspace.map(|it| it.root().into());
+        Ok(DoctorOutcome { workspace, checks })
+    }
+}
+
+/// The LLVM template's arguments, which may choose a compiler, linker or Python.
+/// The other templates are read only for their errors.
+fn cmake_arguments(ctx: &Context) -> Result<Vec<String>> {
+    let template = |name| ctx.settings()?.template(name, &ctx.env);
+    for name in TemplateName::ALL {
+        template(name)?;
+    }
+    Ok(template(TemplateName::Llvm)?
+        .expand(&Default::default())
+        .words())
+}

@@ -1,0 +1,57 @@
+#![doc = include_str!("../README.md")]
+#![warn(unreachable_pub)]
+
+mod bisect;
+mod build;
+mod cache;
+mod check;
+mod clean;
+mod codegraph;
+mod context;
+mod disk;
+mod doctor;
+mod engine;
+mod error;
+mod event;
+mod executor;
+mod import;
+mod info;
+mod link;
+mod list;
+mod operations;
+mod plan;
+mod project;
+mod quote;
+mod relay;
+mod repositories;
+mod request;
+mod runs;
+mod settings;
+mod testing;
+mod verdict;
+mod vulkan;
+
+pub use bisect::{BisectCheck, BisectOutcome, BisectRequest};
+pub use cache::{CacheInfo, CacheSharing};
+pub use clean::{CleanOutcome, CleanRequest, Sweep, SweepRequest};
+pub use codegraph::{IndexOutcome, IndexRequest, IndexWork};
+pub use disk::BuildDir;
+pub use doctor::{Check, CheckStatus, DoctorOutcome, DoctorRequest};
+pub use engine::{Engine, Terminal};
+pub use error::{Error, Result};
+pub use event::Event;
+pub use hlsl_build::Stream;
+pub use hlsl_fs::Environment;
+pub use hlsl_process::{CancelToken, Step};
+pub use import::{ImportOutcome, ImportRequest};
+pub use info::{Dependency, Info, TreeInfo};
+pub use link::PinList;
+pub use list::{Listing, Sizes, WorktreeStatus};
+pub use operations::{BuildRequest, CompareRequest, TestOutcome, TestRequest};
+pub use plan::{Plan, Preview};
+pub use quote::shell_line;
+pub use repositories::{NewRequest, RemoveRequest, RepositoryOutcome, SetupRequest};
+pub use request::{BuildFlags, Target, Tests};
+pub use runs::{CompareOutcome, DiffOutcome, RunReport};
+pub use verdict::Verdict;
+pub use vulkan::{Blame, DriverChange, DriverList, DriverStatus, describe_source};

@@ -1,0 +1,114 @@
+use camino::Utf8PathBuf;
+use hlsl_build::Refresh;
+use hlsl_resolve::{Key, Source};
+use hlsl_worktree::Kind;
+
+use crate::build::{Need, Purpose};
+use crate::project::{Llvm, Project};
+use crate::{BuildFlags, Engine, Error, Plan, Result, Target, check};
+
+/// Asks for a tree to be configured or built.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct BuildRequest {
+    /// What to build, and against what.
+    pub target: Target,
+    /// How to run the programs.
+    pub flags: BuildFlags,
+    /// Removes the tree first.
+    pub fresh: bool,
+}
+
+impl BuildRequest {
+    fn refresh(&self, otherwise: Refresh) -> Refresh {
+        if self.fresh {
+            Refresh::Fresh
+        } else {
+            otherwise
+        }
+    }
+}
+
+impl Engine {
+    /// Runs CMake, with `extra` arguments that the tree remembers. The choices
+    /// and their variables are pinned. Gives the build directory.
+    pub fn plan_configure(
+        &self,
+        request: &BuildRequest,
+        extra: &[String],
+    ) -> Result<Plan<Utf8PathBuf>> {
+        let (ctx, profile) = (check::flags(self, &request.flags)?, &request.target.profile);
+        let (resolver, target) = check::target(&ctx, &request.target)?;
+        let mut project = Project::to_build(&ctx, &resolver, &target, profile.as_deref())?;
+        if profile.is_none() {
+            project.pin(resolver.pin_flags_and_variables(&target)?);
+        }
+        project.main.refresh = request.refresh(Refresh::Always);
+        project.main.extra = extra.into();
+        check::project(&ctx, &project)?;
+        Ok(Plan::new(ctx, move |executor| {
+            executor.prepare(&project, Need::Nothing, Need::UpToDate)?;
+            Ok(project.main.tree.dir().into())
+        }))
+    }
+
+    /// Configures if need be, then builds Ninja's `targets`, or with none all.
+    /// The choices are pinned. Gives the build directory.
+    pub fn plan_build(
+        &self,
+        request: &BuildRequest,
+        targets: &[String],
+    ) -> Result<Plan<Utf8PathBuf>> {
+        let (ctx, profile) = (check::flags(self, &request.flags)?, &request.target.profile);
+        let (resolver, target) = check::target(&ctx, &request.target)?;
+        let mut project = Project::to_build(&ctx, &resolver, &target, profile.as_deref())?;
+        if profile.is_none() {
+            project.pin(resolver.pin_flags(&target)?);
+        }
+        project.main.refresh = request.refresh(Refresh::IfStale);
+        check::project(&ctx, &project)?;
+        let targets = targets.to_vec();
+        Ok(Plan::new(ctx, move |executor| {
+            let prepared = executor.prepare(&project, Need::of_dxc(&targets), Need::UpToDate)?;
+            executor.build(&project.main, &prepared, &targets)?;
+            Ok(project.main.tree.dir().into())
+        }))
+    }
+
+    /// Builds and installs the LLVM distribution, which takes no profile and
+    /// pins nothing. Gives its prefix.
+    pub fn plan_dist(&self, request: &BuildRequest) -> Result<Plan<Utf8PathBuf>> {
+        let (ctx, choices) = (check::flags(self, &request.flags)?, &request.target.choices);
+        let (resolver, target) = check::target(&ctx, &request.target)?;
+        let other = match (target.kind(), &request.target.profile) {
+            (_, Some(_)) => return Err(Error::setting("a distribution takes no profile".into())),
+            (Kind::Llvm, _) => Key::Offload,
+            (Kind::Offload, _) => Key::Llvm,
+            _ => return Err(Error::NoDistribution(target.name().into())),
+        };
+        // Resolved though not pinned, so that a mistyped spec is still refused.
+        resolver.pin_flags(&target)?;
+        let with_effect = [other, Key::BuildType, Key::DistPrefix];
+        for key in choices.keys().filter(|key| !with_effect.contains(key)) {
+            ctx.warn(format!("--{key} has no effect on a distribution"));
+        }
+        let mut llvm = Llvm::resolve(&ctx, &resolver, &target)?;
+        match &mut llvm {
+            Llvm::Own { job, .. } => {
+                job.refresh = request.refresh(Refresh::IfStale);
+                let typed = (resolver.build_type(&target)?)
+                    .filter(|chosen| matches!(chosen.source, Source::Flag | Source::Env));
+                job.chosen_build_type = typed.or(job.chosen_build_type.take());
+            }
+            Llvm::Outside { prefix, .. } => return Err(Error::OutsidePrefix(prefix.clone())),
+            Llvm::System(_) if request.fresh || choices.contains_key(&Key::BuildType) => {
+                return Err(Error::InstalledIsNotBuilt);
+            }
+            Llvm::System(_) => {}
+        }
+        Ok(Plan::new(ctx, move |executor| {
+            executor.provide_llvm(&llvm, Purpose::AskedFor)?;
+            Ok(llvm.prefix().into())
+        }))
+    }
+}

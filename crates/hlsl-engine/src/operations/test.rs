@@ -1,0 +1,181 @@
+use hlsl_triage::{Diff, History, Report, Run, RunState, Store, TestResult};
+
+use crate::build::Need;
+use crate::context::Context;
+use crate::runs::{self, RunReport};
+use crate::verdict::{Baseline, Verdict, verdict};
+use crate::{BuildFlags, Engine, Error, Plan, Result, Target, Tests, check};
+
+/// Asks for tests to be brought up to date, run and recorded.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct TestRequest {
+    /// What to test, and against what.
+    pub target: Target,
+    /// How to run the programs.
+    pub flags: BuildFlags,
+    /// Which tests; by default, every offload suite.
+    pub tests: Tests,
+    /// More arguments for lit. Each is split as a shell would.
+    pub lit_args: Vec<String>,
+    /// Runs the tools as they are.
+    pub no_build: bool,
+    /// A name for the run, which keeps it.
+    pub save: Option<String>,
+    /// The run whose failures are excused.
+    pub baseline: Option<String>,
+}
+
+/// What came of a [`TestRequest`].
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct TestOutcome {
+    /// What the run shows.
+    pub verdict: Verdict,
+    /// Each test's result.
+    pub report: Report,
+    /// Whether lit got to the end.
+    pub state: RunState,
+    /// Its record; `None` when the store could not be written.
+    pub run: Option<Run>,
+    /// The baseline if there was one, else the last result of each of these tests.
+    pub earlier: Option<RunReport>,
+    /// Why the run did not get the name that was asked for.
+    pub not_saved: Option<Error>,
+    /// Whether a test failed on lavapipe, which has gaps of its own.
+    pub failed_on_lavapipe: bool,
+}
+
+impl TestRequest {
+    /// Every test of one offload suite, such as `clang-vk`.
+    pub fn suite(name: &str) -> Self {
+        Self {
+            tests: Tests::InSuites(vec![name.into()], Vec::new()),
+            ..Self::default()
+        }
+    }
+}
+
+impl TestOutcome {
+    /// Whether the verdict is a pass, and the run has the name that was asked for.
+    pub fn passed(&self) -> bool {
+        matches!(self.verdict, Verdict::Passed) && self.not_saved.is_none()
+    }
+
+    /// What has changed since [`Self::earlier`].
+    pub fn changes(&self) -> Option<Diff<'_>> {
+        Some(Diff::between(&self.earlier.as_ref()?.report, &self.report))
+    }
+
+    /// The tests that fail now, and did not then.
+    pub fn regressions(&self) -> Vec<&TestResult> {
+        let Some(diff) = self.changes() else {
+            return Vec::new();
+        };
+        diff.regressed().filter_map(|it| it.after()).collect()
+    }
+}
+
+impl Engine {
+    /// Builds what the tests need, runs them, and records the run. The choices
+    /// are pinned. Tests that fail are an outcome, not an error.
+    pub fn plan_test(&self, request: &TestRequest) -> Result<Plan<TestOutcome>> {
+        let (request, ctx) = (request.clone(), check::flags(self, &request.flags)?);
+        let (resolver, target) = check::target(&ctx, &request.target)?;
+        let profile = request.target.profile.as_deref();
+        let (mut project, selected) =
+            check::read_tests(&ctx, (&resolver, &target), profile, &request.tests)?;
+        if profile.is_none() {
+            project.pin(resolver.pin_flags(&project.target)?);
+        }
+        let (options, driver) = check::lit(&ctx, &selected, &request.lit_args, None)?;
+        request.save.as_deref().map(Store::check_name).transpose()?;
+        // Now, while a worktree's latest run is not yet this one.
+        let baseline = request
+            .baseline
+            .as_deref()
+            .map(|word| baseline(&ctx, word))
+            .transpose()?;
+        check::selection(&ctx, &project, &selected)?;
+        check::project(&ctx, &project)?;
+        let need = if request.no_build {
+            Need::Present
+        } else {
+            Need::UpToDate
+        };
+        Ok(Plan::open_ended(ctx, move |executor| {
+            let ctx = executor.ctx;
+            let probe = driver.start_probe(executor);
+            let built = executor.build_tests(&project, &selected, &options, need)?;
+            let Some(recorded) = executor.run_recorded(&project, &built, &driver, probe)? else {
+                return Ok(None);
+            };
+            drop(built);
+            let (report, state, run) = (recorded.report, recorded.state, recorded.run);
+            let is_usable = state == RunState::Complete && report.executed() > 0;
+            let held_against = baseline.as_ref().map(|baseline| Baseline {
+                report: &baseline.report,
+                needs_every_suite: selected.is_everything(),
+            });
+            let verdict = verdict(&report, state, recorded.fault, held_against);
+            let usable = run.as_ref().filter(|_| is_usable);
+            let outcome = TestOutcome {
+                not_saved: save(ctx, &request, usable, &verdict).err(),
+                earlier: baseline
+                    .clone()
+                    .or_else(|| previous(&recorded.history?, &report)),
+                failed_on_lavapipe: recorded.failed_on_lavapipe,
+                verdict,
+                report,
+                state,
+                run,
+            };
+            runs::prune(ctx);
+            Ok(Some(outcome))
+        }))
+    }
+}
+
+fn baseline(ctx: &Context, word: &str) -> Result<RunReport> {
+    let baseline = RunReport::look_up(ctx, word)?;
+    if baseline.report.executed() == 0 {
+        return Err(Error::EmptyBaseline(baseline.label));
+    }
+    if let Some(why) = baseline.incompleteness() {
+        ctx.warn(format!(
+            "{why}, so it excuses no failure in the tests that it did not reach"
+        ));
+    }
+    Ok(baseline)
+}
+
+fn previous(history: &History, report: &Report) -> Option<RunReport> {
+    let (report, sources) = history.previous_results(report);
+    let (&latest, older) = sources.split_first()?;
+    let more = if older.is_empty() { "" } else { " and earlier" };
+    Some(RunReport {
+        label: format!("run {}{more}", latest.id()),
+        run: Some(latest.clone()),
+        report,
+    })
+}
+
+/// A name may be a baseline's only protection, so a bad run does not take it.
+fn save(
+    ctx: &Context,
+    request: &TestRequest,
+    usable: Option<&Run>,
+    verdict: &Verdict,
+) -> Result<()> {
+    let Some(name) = &request.save else {
+        return Ok(());
+    };
+    let why_not = match usable {
+        None => "it is incomplete, executed nothing or could not be recorded",
+        Some(_) if !matches!(verdict, Verdict::Passed) && request.baseline == request.save => {
+            "it is worse than the baseline that has the name"
+        }
+        Some(run) => return runs::give_name(ctx, name, run.id()),
+    };
+    Err(Error::NotSaved(name.clone(), why_not))
+}

@@ -1,0 +1,169 @@
+use camino::Utf8Path;
+use hlsl_build::cache::{CompilerCache, Launcher};
+use hlsl_build::{
+    Configuration, Placeholder, Placeholders, Profile, Refresh, Template, TemplateName, Tree,
+    memory,
+};
+use hlsl_resolve::{PinChange, Resolver, Source, Sourced};
+use hlsl_worktree::{Kind, Worktree};
+
+use crate::context::Context;
+use crate::{Error, Result};
+
+/// One build tree, and what it is to be configured with.
+#[derive(Clone)]
+pub(crate) struct Job {
+    pub(crate) template: TemplateName,
+    pub(crate) worktree: Worktree,
+    pub(crate) tree: Tree,
+    /// All but the build type, which may depend on the tree.
+    pub(crate) values: Placeholders,
+    /// The other worktrees that the tree compiles from.
+    pub(crate) companions: Vec<Worktree>,
+    pub(crate) chosen_build_type: Option<Sourced<String>>,
+    pub(crate) profile: Option<String>,
+    pub(crate) refresh: Refresh,
+    /// CMake arguments to add to those that the tree remembers.
+    pub(crate) extra: Vec<String>,
+    /// What to pin on the command's target once the tree is configured.
+    pub(crate) pins: Vec<PinChange>,
+}
+
+impl Job {
+    pub(crate) fn new(
+        ctx: &Context,
+        template: TemplateName,
+        worktree: &Worktree,
+        dir: &Utf8Path,
+    ) -> Result<Self> {
+        let own_sources = match template {
+            TemplateName::Llvm | TemplateName::LlvmDist => Placeholder::LlvmSrc,
+            TemplateName::Dxc => Placeholder::DxcSrc,
+            TemplateName::Offload => Placeholder::OffloadSrc,
+        };
+        Ok(Self {
+            template,
+            worktree: worktree.clone(),
+            tree: ctx.tree(worktree, dir)?,
+            values: Placeholders::default()
+                .with(own_sources, worktree.path())
+                .with(Placeholder::BuildDir, dir)
+                .with(Placeholder::InstallPrefix, dir.join("install")),
+            companions: Vec::new(),
+            chosen_build_type: None,
+            profile: None,
+            refresh: Refresh::IfStale,
+            extra: Vec::new(),
+            pins: Vec::new(),
+        })
+    }
+
+    pub(crate) fn set(&mut self, placeholder: Placeholder, path: &Utf8Path) {
+        self.values = std::mem::take(&mut self.values).with(placeholder, path);
+    }
+
+    /// What the tree should be configured with now. Part of that is what the
+    /// tree remembers, so ask again after waiting for its lock.
+    pub(crate) fn configuration(&self, ctx: &Context) -> Result<Configuration> {
+        let mut configuration = self.users_configuration(ctx)?;
+        let cache = ctx
+            .settings()?
+            .compiler_cache(configuration.arguments(), &ctx.env)?;
+        configuration.add(self.launcher(&cache).cmake_arguments());
+        if self.template != TemplateName::Offload {
+            let fit = |limit| memory::link_jobs_argument(limit, configuration.arguments());
+            let argument = memory::limit().and_then(fit);
+            configuration.add(argument);
+        }
+        Ok(configuration)
+    }
+
+    pub(crate) fn launcher(&self, cache: &CompilerCache) -> Launcher {
+        let launcher = cache.launcher(self.worktree.path(), self.tree.dir());
+        match self.companions.first() {
+            Some(other) => launcher.with_other_worktree(other.kind().name(), other.path()),
+            None => launcher,
+        }
+    }
+
+    /// The same, before the compiler cache and the link limit have added to it.
+    pub(crate) fn users_configuration(&self, ctx: &Context) -> Result<Configuration> {
+        let (template, profile) = self.template(ctx)?;
+        let values = self.values.clone().with(
+            Placeholder::BuildType,
+            self.build_type_under(&template, &profile)?.value,
+        );
+        let source_dir = match profile
+            .source
+            .as_deref()
+            .unwrap_or(self.template.source_dir())
+        {
+            "" | "." => self.worktree.path().into(),
+            inside => self.worktree.path().join(inside),
+        };
+        let mut configuration = Configuration::new(source_dir, &template, &values)?;
+        let before = if self.refresh == Refresh::Fresh {
+            Vec::new()
+        } else {
+            self.tree.remembered()?
+        };
+        configuration.remember(&before, &self.extra)?;
+        Ok(configuration)
+    }
+
+    pub(crate) fn build_type(&self, ctx: &Context) -> Result<Sourced<String>> {
+        let (template, profile) = self.template(ctx)?;
+        self.build_type_under(&template, &profile)
+    }
+
+    fn build_type_under(&self, template: &Template, profile: &Profile) -> Result<Sourced<String>> {
+        let fixed = template
+            .fixed_build_type()
+            .map(|name| Sourced::new(name, Source::Settings));
+        // A profile's own build type is the point of it, so only a flag beats that.
+        let mut own_arguments = profile.flags.iter().flatten().chain(&profile.extra);
+        let profile_decides =
+            fixed.is_some() && own_arguments.any(|word| word.contains("CMAKE_BUILD_TYPE"));
+        let chosen = self
+            .chosen_build_type
+            .clone()
+            .filter(|chosen| !profile_decides || chosen.source == Source::Flag);
+        let present = self
+            .tree
+            .build_type()?
+            .map(|name| Sourced::new(name, Source::Tree));
+        let default = Sourced::new(self.template.default_build_type().into(), Source::Default);
+        Ok(chosen.or(fixed).or(present).unwrap_or(default))
+    }
+
+    fn template(&self, ctx: &Context) -> Result<(Template, Profile)> {
+        let settings = ctx.settings()?;
+        let template = settings.template(self.template, &ctx.env)?;
+        let Some(name) = &self.profile else {
+            return Ok((template, Profile::default()));
+        };
+        let profile = settings.profile(name)?;
+        if let Some(wanted) = profile.template.filter(|&wanted| wanted != self.template) {
+            return Err(Error::ProfileOfOtherProject(
+                name.clone(),
+                wanted,
+                self.template,
+            ));
+        }
+        let origin = format!(
+            "[profiles.{name}] of {}",
+            settings.origin(&format!("profiles.{name}"))
+        );
+        Ok((profile.apply(template, &origin)?, profile))
+    }
+}
+
+/// The worktree of `kind` that `target` resolves to, if it resolves to one.
+pub(crate) fn checkout(
+    resolver: &Resolver,
+    target: &Worktree,
+    kind: Kind,
+) -> Result<Option<Worktree>> {
+    let found = resolver.dependency(target, kind)?;
+    Ok(found.and_then(|found| found.value.worktree().cloned()))
+}

@@ -1,0 +1,251 @@
+//! Joins what the resolver says into the trees that a request works on.
+
+mod job;
+mod llvm;
+mod system_llvm;
+
+use camino::Utf8PathBuf;
+use hlsl_build::{Placeholder, Profile, TemplateName};
+use hlsl_resolve::{Key, Mode, PinChange, Provider, Resolver, Sourced};
+use hlsl_worktree::{Kind, Worktree};
+
+pub(crate) use self::job::{Job, checkout};
+pub(crate) use self::llvm::Llvm;
+pub(crate) use self::system_llvm::SystemLlvm;
+use crate::context::Context;
+use crate::{Error, Result};
+
+/// Everything that a command builds, or builds against.
+#[derive(Clone)]
+pub(crate) struct Project {
+    /// The worktree that the command is about, and that gets its pins.
+    pub(crate) target: Worktree,
+    /// The tree that is configured, built and tested.
+    pub(crate) main: Job,
+    /// What a standalone offload tree links against.
+    pub(crate) llvm: Option<Llvm>,
+    pub(crate) dxc: Option<Dxc>,
+    pub(crate) offload: Option<Worktree>,
+    pub(crate) golden: Option<Worktree>,
+    /// What the user should hear before the work begins.
+    pub(crate) notes: Vec<String>,
+}
+
+#[derive(Clone)]
+pub(crate) struct Dxc {
+    pub(crate) bin_dir: Utf8PathBuf,
+    /// How it is built, unless it is a plain directory.
+    pub(crate) job: Option<Job>,
+}
+
+impl Project {
+    /// What `configure` and `build` work on.
+    pub(crate) fn to_build(
+        ctx: &Context,
+        resolver: &Resolver,
+        target: &Worktree,
+        profile: Option<&str>,
+    ) -> Result<Self> {
+        let own_job = |template, worktree: &Worktree, resolver: &Resolver| {
+            let dir = match profile {
+                Some(name) => {
+                    hlsl_fs::resolve_path(&worktree.path().join(Profile::directory(name)?))
+                }
+                None => resolver.build_dir(worktree)?.value,
+            };
+            let mut job = Job::new(ctx, template, worktree, &dir)?;
+            job.chosen_build_type = resolver.build_type(worktree)?;
+            job.profile = profile.map(Into::into);
+            Ok::<_, Error>(job)
+        };
+        let project = |main| Self {
+            target: target.clone(),
+            main,
+            llvm: None,
+            dxc: None,
+            offload: None,
+            golden: None,
+            notes: Vec::new(),
+        };
+        match target.kind() {
+            Kind::Golden => Err(Error::NothingToBuild(target.name().into())),
+            Kind::Dxc => Ok(project(own_job(TemplateName::Dxc, target, resolver)?)),
+            Kind::Llvm => {
+                let offload = checkout(resolver, target, Kind::Offload)?;
+                project(own_job(TemplateName::Llvm, target, resolver)?)
+                    .with_suite(ctx, resolver, offload)
+            }
+            Kind::Offload if resolver.mode(target)?.value == Mode::Integrated => {
+                let Provider::Worktree(llvm) = required(resolver, target, Kind::Llvm)? else {
+                    return Err(Error::InstalledIsNotIntegrated);
+                };
+                let mut main = own_job(TemplateName::Llvm, &llvm, &resolver.for_prerequisite())?;
+                // The LLVM worktree's pin is nearer to its tree than a settings file is.
+                let chosen = resolver
+                    .build_type(target)?
+                    .filter(|chosen| chosen.source != hlsl_resolve::Source::Settings);
+                main.chosen_build_type = chosen.or(main.chosen_build_type);
+                project(main).with_suite(ctx, resolver, Some(target.clone()))
+            }
+            Kind::Offload => {
+                let mut main = own_job(TemplateName::Offload, target, resolver)?;
+                let llvm = Llvm::resolve(ctx, resolver, target)?;
+                main.set(
+                    Placeholder::LlvmCmakeDir,
+                    &llvm.prefix().join("lib/cmake/llvm"),
+                );
+                match (required(resolver, target, Kind::Llvm)?, &llvm) {
+                    (Provider::Worktree(sources), _) => {
+                        main.set(Placeholder::LlvmSrc, sources.path());
+                        main.companions.push(sources);
+                    }
+                    (_, Llvm::System(system)) => main.set(Placeholder::LlvmSrc, system.sources()),
+                    (system, _) => {
+                        let (prefix, llvm) = (llvm.prefix().into(), system.to_string());
+                        return Err(Error::TwoPrefixes { llvm, prefix });
+                    }
+                }
+                let project = Self {
+                    llvm: Some(llvm),
+                    ..project(main)
+                };
+                project.with_suite(ctx, resolver, Some(target.clone()))
+            }
+        }
+    }
+
+    /// What runs the offload suites. For a DXC worktree that is the offload
+    /// worktree which it resolves to, with itself as the compiler.
+    pub(crate) fn to_test(
+        ctx: &Context,
+        resolver: &Resolver,
+        target: &Worktree,
+        profile: Option<&str>,
+    ) -> Result<Self> {
+        let own = Self::to_build(ctx, resolver, target, profile)?;
+        if target.kind() != Kind::Dxc {
+            return if own.offload.is_some() {
+                Ok(own)
+            } else {
+                Err(Error::NoCheckout(Kind::Offload))
+            };
+        }
+        let offload =
+            checkout(resolver, target, Kind::Offload)?.ok_or(Error::NoCheckout(Kind::Offload))?;
+        let mut project = Self::to_build(ctx, &resolver.testing_dxc(target), &offload, None)?;
+        project.use_dxc(Dxc::built_by(own.main));
+        project.target = target.clone();
+        Ok(project)
+    }
+
+    /// The trees that it builds, the main one first.
+    pub(crate) fn jobs(&self) -> impl Iterator<Item = &Job> {
+        let distribution = match &self.llvm {
+            Some(Llvm::Own { job, .. }) => Some(&**job),
+            _ => None,
+        };
+        [&self.main]
+            .into_iter()
+            .chain(distribution)
+            .chain(self.dxc_job())
+    }
+
+    pub(crate) fn dxc_job(&self) -> Option<&Job> {
+        self.dxc.as_ref()?.job.as_ref()
+    }
+
+    /// Has each change pinned once the tree that it concerns is configured.
+    pub(crate) fn pin(&mut self, changes: Vec<PinChange>) {
+        let under_test = self
+            .dxc
+            .as_mut()
+            .and_then(|dxc| dxc.job.as_mut())
+            .filter(|job| job.worktree == self.target);
+        match under_test {
+            Some(dxc) => {
+                (dxc.pins, self.main.pins) = changes
+                    .into_iter()
+                    .partition(|change| matches!(change.key(), Key::BuildType | Key::BuildDir))
+            }
+            None => self.main.pins = changes,
+        }
+    }
+
+    pub(crate) fn use_dxc(&mut self, dxc: Dxc) {
+        self.main.set(Placeholder::DxcBinDir, &dxc.bin_dir);
+        if let Some(job) = &dxc.job {
+            self.main.set(Placeholder::DxcSrc, job.worktree.path());
+        }
+        self.dxc = Some(dxc);
+    }
+
+    /// Adds the offload suite, and what it tests with.
+    fn with_suite(
+        mut self,
+        ctx: &Context,
+        resolver: &Resolver,
+        offload: Option<Worktree>,
+    ) -> Result<Self> {
+        let target = self.target.clone();
+        if let Some(offload) = offload
+            .as_ref()
+            .filter(|&offload| *offload != self.main.worktree)
+        {
+            self.main.set(Placeholder::OffloadSrc, offload.path());
+            self.main.companions.push(offload.clone());
+        }
+        self.offload = offload;
+        self.golden = checkout(resolver, &target, Kind::Golden)?;
+        if let Some(golden) = &self.golden {
+            self.main.set(Placeholder::GoldenDir, golden.path());
+        }
+        let dxc = resolver.dependency(&target, Kind::Dxc)?;
+        self.notes
+            .extend(passed_over_dxc(resolver, &target, dxc.as_ref())?);
+        match dxc.map(|dxc| dxc.value) {
+            Some(Provider::Worktree(dxc)) => {
+                let own = Self::to_build(ctx, &resolver.for_prerequisite(), &dxc, None)?;
+                self.use_dxc(Dxc::built_by(own.main));
+            }
+            Some(Provider::Directory(bin_dir)) => self.use_dxc(Dxc { bin_dir, job: None }),
+            _ => {}
+        }
+        Ok(self)
+    }
+}
+
+impl Dxc {
+    pub(crate) fn built_by(job: Job) -> Self {
+        Self {
+            bin_dir: job.tree.dir().join("bin"),
+            job: Some(job),
+        }
+    }
+}
+
+/// The note for a DXC worktree that gave way because it is not built.
+fn passed_over_dxc(
+    resolver: &Resolver,
+    target: &Worktree,
+    used: Option<&Sourced<Provider>>,
+) -> Result<Option<String>> {
+    let instead = match used {
+        Some(used) if used.source != hlsl_resolve::Source::Prebuilt => return Ok(None),
+        Some(prebuilt) => format!("the prebuilt DXC in {} is used", prebuilt.value),
+        None => "there is no DXC".into(),
+    };
+    let unbuilt = resolver.nearby(target, Kind::Dxc)?;
+    Ok(unbuilt.map(|unbuilt| {
+        format!(
+            "{0} is not built, so {instead}; `--dxc {0}` builds it",
+            unbuilt.value.name()
+        )
+    }))
+}
+
+fn required(resolver: &Resolver, target: &Worktree, kind: Kind) -> Result<Provider> {
+    Ok(resolver
+        .dependency(target, kind)?
+        .ok_or(Error::NoCheckout(kind))?
+        .value)
+}

@@ -1,0 +1,16 @@
+/// Words as a POSIX shell would need them typed.
+pub fn shell_line<S: AsRef<str>>(words: impl IntoIterator<Item = S>) -> String {
+    let quote = |word: S| {
+        let word = word.as_ref();
+        // shlex also quotes these, which would make every CMake option harder to read.
+        let plain = !word.is_empty()
+            && word
+                .chars()
+                .all(|c| c.is_alphanumeric() || "-_=+./:,@%".contains(c));
+        match shlex::try_quote(word) {
+            Ok(quoted) if !plain => quoted.into_owned(),
+            _ => word.into(),
+        }
+    };
+    words.into_iter().map(quote).collect::<Vec<_>>().join(" ")
+}

@@ -1,0 +1,168 @@
+use std::cell::RefCell;
+
+use camino::Utf8PathBuf;
+use hlsl_codegraph::gitignore;
+use hlsl_worktree::{Effect, Kind, Observer, Outcome, Plan as Change, Step, Workspace, Worktree};
+use serde::Serialize;
+
+use crate::codegraph::IndexRelay;
+use crate::context::Context;
+use crate::executor::Executor;
+use crate::{Engine, Event, Plan, Result};
+
+/// Asks for worktrees on one branch in several repositories.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct NewRequest {
+    /// A new branch, or one that exists.
+    pub branch: String,
+    /// The repositories.
+    pub repos: Vec<Kind>,
+    /// Where a new branch starts; with none, at each root checkout's commit.
+    pub from: Option<String>,
+}
+
+/// What came of a change to the repositories.
+#[derive(Debug, Serialize)]
+#[non_exhaustive]
+pub struct RepositoryOutcome {
+    /// The workspace's root.
+    pub workspace: Utf8PathBuf,
+    /// What happened to each checkout.
+    pub checkouts: Vec<Outcome>,
+}
+
+impl Engine {
+    /// Makes worktrees, all or none.
+    pub fn plan_new(&self, request: &NewRequest) -> Result<Plan<RepositoryOutcome>> {
+        let NewRequest {
+            branch,
+            repos,
+            from,
+        } = request.clone();
+        plan_change(Context::of(self), &[], move |it| {
+            it.plan_new(&branch, &repos, from.as_deref())
+        })
+    }
+
+    /// Mends git's links to moved, copied or deleted worktrees.
+    pub fn plan_repair(&self) -> Result<Plan<RepositoryOutcome>> {
+        plan_change(Context::of(self), &[], Workspace::plan_repair)
+    }
+
+    /// Moves the root checkouts to their remotes' default branches.
+    pub fn plan_update(&self) -> Result<Plan<RepositoryOutcome>> {
+        plan_change(Context::of(self), &Kind::ALL, Workspace::plan_update)
+    }
+
+    /// Fetches a repository's whole history, and all its branches.
+    pub fn plan_fetch_history(&self, kind: Kind) -> Result<Plan<RepositoryOutcome>> {
+        plan_change(Context::of(self), &[], move |it| {
+            it.plan_fetch_history(kind)
+        })
+    }
+
+    /// Cuts a repository's history back to two commits.
+    pub fn plan_truncate_history(&self, kind: Kind) -> Result<Plan<RepositoryOutcome>> {
+        plan_change(Context::of(self), &[], move |it| {
+            it.plan_truncate_history(kind)
+        })
+    }
+}
+
+/// Decides a `change` once the repositories are locked. CodeGraph's block is out
+/// of the `.gitignore` of the `checked_out` root checkouts meanwhile, since it
+/// hides edits and stops a checkout.
+pub(super) fn plan_change(
+    ctx: Context,
+    checked_out: &'static [Kind],
+    change: impl Fn(&Workspace) -> hlsl_worktree::Result<Change> + Send + 'static,
+) -> Result<Plan<RepositoryOutcome>> {
+    ctx.workspace()?;
+    Ok(Plan::new(ctx, move |executor| {
+        let (ctx, workspace) = (executor.ctx, executor.ctx.workspace()?);
+        let relay = GitRelay::new(ctx);
+        if executor.is_preview() {
+            relay.list(executor, &change(workspace)?);
+        } else {
+            let lock = workspace.lock_repositories(&ctx.holder(), &relay)?;
+            let roots = checked_out
+                .iter()
+                .filter_map(|&it| lock.workspace().root_checkout(it));
+            let sound = Vec::from_iter(roots.filter(|root| root.breakage().is_none()));
+            without_blocks(ctx, &sound, &|| {
+                Ok(lock.run(change(lock.workspace())?).map(drop)?)
+            })?;
+        }
+        Ok(relay.finish(workspace))
+    }))
+}
+
+fn without_blocks(
+    ctx: &Context,
+    worktrees: &[&Worktree],
+    work: &dyn Fn() -> Result<()>,
+) -> Result<()> {
+    let Some((first, rest)) = worktrees.split_first() else {
+        return work();
+    };
+    gitignore::lifted(first, &ctx.env, &IndexRelay(ctx, first), || {
+        without_blocks(ctx, rest, work)
+    })?
+}
+
+/// Turns what a change reports into the engine's events.
+pub(crate) struct GitRelay<'a> {
+    engine: &'a Engine,
+    checkouts: RefCell<Vec<Outcome>>,
+}
+
+impl<'a> GitRelay<'a> {
+    pub(crate) fn new(engine: &'a Engine) -> Self {
+        let checkouts = RefCell::default();
+        Self { engine, checkouts }
+    }
+
+    /// Adds a change to a preview.
+    pub(super) fn list(&self, executor: &Executor, change: &Change) {
+        (change.unchanged().iter()).for_each(|left| self.outcome(left));
+        executor.list(change.steps().iter().map(Step::description));
+    }
+
+    pub(super) fn finish(&self, workspace: &Workspace) -> RepositoryOutcome {
+        RepositoryOutcome {
+            workspace: workspace.root().into(),
+            checkouts: self.checkouts.take(),
+        }
+    }
+}
+
+impl Observer for GitRelay<'_> {
+    fn waiting(&self, holders: &[String]) {
+        self.engine.waiting("the repositories", holders);
+    }
+
+    fn step(&self, step: &Step) {
+        let (is_brief, step) = (!step.is_long(), &step.description());
+        self.engine.emit(Event::Step { step, is_brief });
+    }
+
+    fn outcome(&self, outcome: &Outcome) {
+        if let Effect::Unchanged { reason } = &outcome.effect {
+            (self.engine).note(format!("{} is left alone: {reason}", outcome.path));
+        }
+        self.checkouts.borrow_mut().push(outcome.clone());
+    }
+
+    fn wants_progress(&self) -> bool {
+        self.engine.terminal.meters
+    }
+
+    fn progress(&self, output: &[u8]) {
+        self.engine.emit(Event::Meter(output));
+    }
+
+    fn is_interrupted(&self) -> bool {
+        self.engine.cancel.is_cancelled()
+    }
+}

@@ -1,0 +1,66 @@
+use camino::Utf8PathBuf;
+use hlsl_worktree::{CloneDepth, Kind, SetupOptions, Workspace};
+
+use super::change::{RepositoryOutcome, plan_change};
+use crate::context::Context;
+use crate::{Engine, Error, Plan, Result};
+
+/// Asks for a workspace to be made or completed.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct SetupRequest {
+    /// Where; with none, the workspace that the engine is in, else its directory.
+    pub dir: Option<Utf8PathBuf>,
+    /// The repositories to take; with none, all.
+    pub only: Vec<Kind>,
+    /// How much history to clone; with none, little.
+    pub history: Option<CloneDepth>,
+}
+
+impl Engine {
+    /// Clones what the workspace lacks. The same request resumes after a failure.
+    pub fn plan_setup(&self, request: &SetupRequest) -> Result<Plan<RepositoryOutcome>> {
+        let root = match &request.dir {
+            Some(dir) => self.cwd.join(dir),
+            None => default_root(self)?,
+        };
+        let ctx = Context::in_workspace(self, Workspace::open_new(&root, &self.env)?);
+        let mut options = SetupOptions::default();
+        (options.only, options.history) = (request.only.clone(), request.history);
+        for kind in Kind::ALL {
+            let Some(url) = ctx.settings()?.url(kind) else {
+                continue;
+            };
+            if ctx.workspace()?.url(kind, Some(url))? != url {
+                let name = kind.directory();
+                ctx.note(format!(
+                    "the URL of {name} comes from .gitmodules, not from the settings"
+                ));
+            }
+            options.urls.insert(kind, url.into());
+        }
+        plan_change(ctx, &[], move |it| it.plan_setup(&options))
+    }
+}
+
+fn default_root(engine: &Engine) -> Result<Utf8PathBuf> {
+    // In a dev shell, HLSL_DEV_ROOT would take a setup meant for here elsewhere.
+    let mut env = engine.env.clone();
+    env.remove("HLSL_DEV_ROOT");
+    let found = Workspace::discover(&engine.cwd, &env).map(|found| found.root().to_owned());
+    let root = found.as_ref().unwrap_or(&engine.cwd);
+    let is_home = env
+        .get("HOME")
+        .is_some_and(|home| hlsl_fs::resolve_path(home.as_ref()) == *root);
+    let is_other_project =
+        found.is_err() && root.join(".git").exists() && root.read_dir()?.count() > 1;
+    if is_home || is_other_project {
+        let what = if is_home {
+            "your home directory"
+        } else {
+            "another git repository"
+        };
+        return Err(Error::UnsuitableRoot(root.clone(), what));
+    }
+    Ok(root.clone())
+}

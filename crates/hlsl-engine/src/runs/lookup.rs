@@ -1,0 +1,181 @@
+//! What a word for a run means.
+
+use hlsl_triage::Error::{NoSuchName, NoSuchRun};
+use hlsl_triage::{History, Report, Run, RunState, Setup, Store, TestResult};
+use hlsl_worktree::Error::NoMatch;
+use hlsl_worktree::{Spec, Workspace, Worktree};
+
+use crate::context::Context;
+use crate::{Engine, Error, Result};
+
+/// The results of a recorded run, or of a lit report from elsewhere.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct RunReport {
+    /// What to call it, in a heading.
+    pub label: String,
+    /// The record; `None` for a report from elsewhere.
+    pub run: Option<Run>,
+    /// Each test's result.
+    pub report: Report,
+}
+
+impl Engine {
+    /// Reads `[RUN] [TEST…]`. The run is an id, a name, a lit report or a worktree,
+    /// else the latest of the worktree `spec`. Gives the test in each suite that
+    /// has it, or no test if none is named.
+    pub fn show(
+        &self,
+        words: &[String],
+        spec: Option<&str>,
+    ) -> Result<(RunReport, Vec<TestResult>)> {
+        let ctx = Context::of(self);
+        let Some((first, rest)) = words.split_first() else {
+            return Ok((RunReport::latest(&ctx, spec)?, Vec::new()));
+        };
+        // A test's source file is no report, though it is a file.
+        let not_a_run = match RunReport::look_up(&ctx, first) {
+            Ok(_) if spec.is_some() => return Err(Error::TwoRuns(first.clone())),
+            Ok(run) if rest.is_empty() => return Ok((run, Vec::new())),
+            Ok(run) => return run.with_test(&rest.join(" ")),
+            Err(error) if first.parse::<u64>().is_ok() => return Err(error),
+            Err(error) => error,
+        };
+        let typed = words.join(" ");
+        match (RunReport::latest(&ctx, spec), not_a_run) {
+            (Ok(run), _) if !run.report.search(&typed).is_empty() => run.with_test(&typed),
+            (Ok(run), error @ Error::NoSuchRun { .. }) => {
+                Err(Error::NeitherRunNorTest(error.into(), run.label))
+            }
+            (_, error) => Err(error),
+        }
+    }
+}
+
+impl RunReport {
+    /// How it was made, if it was recorded.
+    pub fn setup(&self) -> Option<&Setup> {
+        self.run.as_ref().map(Run::setup)
+    }
+
+    /// Tries `word` as an id, a name, a file and a worktree, in that order.
+    pub(crate) fn look_up(ctx: &Context, word: &str) -> Result<Self> {
+        let file = ctx.cwd.join(word);
+        // Not `is_file`, so that a pipe will do.
+        let is_report = file.exists() && !file.is_dir();
+        let read_report = || {
+            let (label, report) = (word.into(), Report::read(&file)?);
+            Ok(Self {
+                label,
+                run: None,
+                report,
+            })
+        };
+        let workspace = match ctx.workspace_if_any()? {
+            Some(workspace) => workspace,
+            None if is_report => return read_report(),
+            None => return Err(Error::NoSuchReport(word.into())),
+        };
+        let runs = store(workspace);
+        let unrecorded = match word
+            .parse()
+            .map_or_else(|_| runs.named(word), |id| runs.run(id))
+        {
+            Ok(run) if word == run.id().to_string() => return Self::of_run(ctx, run, None),
+            Ok(run) => return Self::of_run(ctx, run, Some(word)),
+            Err(NoSuchRun { .. } | NoSuchName { .. }) if is_report => return read_report(),
+            Err(error @ (NoSuchRun { .. } | NoSuchName { .. })) => error,
+            Err(error) => return Err(error.into()),
+        };
+        match (workspace.find_any(&Spec::new(word), &ctx.cwd), unrecorded) {
+            (Ok(worktree), _) => Self::of_run(ctx, latest(ctx, &worktree)?, Some(word)),
+            (Err(NoMatch { near: specs, .. }), NoSuchName { near, .. }) => Err(Error::NoSuchRun {
+                word: word.into(),
+                near: [near, specs].concat(),
+            }),
+            (Err(NoMatch { .. }), unrecorded) => Err(unrecorded.into()),
+            (Err(error), _) => Err(error.into()),
+        }
+    }
+
+    /// The latest run of the worktree that is named or current; outside any, of
+    /// the workspace.
+    pub(super) fn latest(ctx: &Context, spec: Option<&str>) -> Result<Self> {
+        if let Some(worktree) = ctx.find_if_any(spec)? {
+            return Self::of_run(ctx, latest(ctx, &worktree)?, None);
+        }
+        let listing = store(ctx.workspace()?).list()?;
+        listing.problems.iter().for_each(|it| ctx.warn(it));
+        let ended = (listing.runs.into_iter()).find(|run| run.state() != RunState::Running);
+        Self::of_run(ctx, ended.ok_or(Error::NoRuns)?, None)
+    }
+
+    fn of_run(ctx: &Context, run: Run, alias: Option<&str>) -> Result<Self> {
+        let id = run.id();
+        Ok(Self {
+            label: alias.map_or(format!("run {id}"), |alias| format!("{alias}, run {id}")),
+            report: store(ctx.workspace()?).report(&run)?,
+            run: Some(run),
+        })
+    }
+
+    fn with_test(self, typed: &str) -> Result<(Self, Vec<TestResult>)> {
+        let tests = Vec::from_iter(self.report.search(typed).into_iter().cloned());
+        let Some(first) = tests.first() else {
+            let names = self.report.tests().iter().map(TestResult::name);
+            let names = names.flat_map(|name| [name, name.rsplit('/').next().unwrap_or(name)]);
+            let near = hlsl_fs::near_misses(typed, names);
+            return Err(Error::NoSuchResult(self.label, typed.into(), near));
+        };
+        if tests.iter().any(|test| test.name() != first.name()) {
+            let names = tests
+                .iter()
+                .map(|it| format!("{} {}", it.suite(), it.name()));
+            return Err(Error::SeveralResults(
+                self.label,
+                typed.trim().into(),
+                names.collect(),
+            ));
+        }
+        Ok((self, tests))
+    }
+
+    /// A report from elsewhere is taken at its word.
+    pub(super) fn state(&self) -> RunState {
+        self.run.as_ref().map_or(RunState::Complete, Run::state)
+    }
+
+    /// Why some of the tests that were asked for may be missing.
+    pub(crate) fn incompleteness(&self) -> Option<String> {
+        gap(&self.label, self.state())
+    }
+}
+
+pub(super) fn gap(label: &str, state: RunState) -> Option<String> {
+    match state {
+        RunState::Complete => None,
+        RunState::Interrupted => Some(format!("{label} was interrupted")),
+        _ => Some(format!("lit failed in {label}")),
+    }
+}
+
+pub(crate) fn store(workspace: &Workspace) -> Store {
+    Store::new(workspace.state_dir().join("runs"), workspace.root())
+}
+
+pub(crate) fn history(ctx: &Context, worktree: &Worktree) -> Result<History> {
+    let history =
+        store(ctx.workspace()?).history(worktree.path(), worktree.identity().as_deref())?;
+    for problem in history.problems() {
+        let name = worktree.name();
+        ctx.warn(format!(
+            "passing over what may be the latest run of {name}: {problem}"
+        ));
+    }
+    Ok(history)
+}
+
+fn latest(ctx: &Context, worktree: &Worktree) -> Result<Run> {
+    let latest = history(ctx, worktree)?.runs().first().cloned();
+    latest.ok_or_else(|| Error::NeverTested(worktree.name().into()))
+}

@@ -1,0 +1,176 @@
+//! The Vulkan driver's part in a run of lit.
+
+use std::thread::{self, JoinHandle};
+
+use hlsl_fs::Environment;
+use hlsl_process::CancelToken;
+use hlsl_triage::{RunState, Status};
+use hlsl_vk::{Device, Probe, ProbeStatus, Prober, Selection, Source};
+
+use super::Selected;
+use super::lit::{BuiltTests, LitOutcome};
+use crate::context::Context;
+use crate::executor::Executor;
+use crate::{Error, Event, Result, vulkan};
+
+/// What lavapipe calls itself.
+const LAVAPIPE: &str = "llvmpipe";
+
+pub(crate) struct TestDriver {
+    /// `None` when the choice does not resolve, and the tests need no driver.
+    selection: Option<Selection>,
+    is_needed: bool,
+    prober: Option<Prober>,
+    /// What lit is to run in.
+    pub env: Environment,
+}
+
+/// A probe that runs beside the build and lit, and stops lit if a driver or layer
+/// crashes or hangs. The suite asks for devices too, with no time limit and only
+/// a traceback to show.
+pub(crate) struct RunningProbe {
+    thread: Option<JoinHandle<hlsl_vk::Result<Probe>>>,
+    stop: CancelToken,
+}
+
+impl Drop for RunningProbe {
+    fn drop(&mut self) {
+        self.stop.cancel();
+    }
+}
+
+impl TestDriver {
+    /// Refuses a missing driver if the tests may need one.
+    pub(crate) fn choose(ctx: &Context, flag: Option<&str>, tests: &Selected) -> Result<Self> {
+        let is_needed = matches!(tests, Selected::Offload { suites, .. }
+            if suites.is_empty() || suites.iter().any(|suite| is_vulkan(suite)));
+        let selection = match vulkan::select(ctx, flag) {
+            Err(error) if is_needed || flag.is_some() => return Err(error),
+            selection => selection.ok(),
+        };
+        let env = (selection.as_ref()).map_or(ctx.env.clone(), |it| vulkan::applied(ctx, it));
+        let prober = ctx
+            .prober
+            .is_some()
+            .then(|| vulkan::prober(ctx))
+            .transpose()?;
+        Ok(Self {
+            selection,
+            is_needed,
+            prober,
+            env,
+        })
+    }
+
+    pub(crate) fn start_probe(&self, executor: &Executor) -> RunningProbe {
+        let stop = executor.ctx.cancel.child();
+        let prober = self
+            .prober
+            .clone()
+            .filter(|_| self.is_needed && !executor.is_preview());
+        let thread = prober.map(|prober| {
+            let (env, stop) = (self.env.clone(), stop.clone());
+            thread::spawn(move || {
+                let probe = prober.with_cancel_token(stop.clone()).probe(&env)?;
+                // A lesser fault stops nothing, since the suite may use another loader.
+                if probe.status().is_fatal() {
+                    stop.cancel();
+                }
+                Ok(probe)
+            })
+        });
+        RunningProbe { thread, stop }
+    }
+
+    /// The driver's name, if these tests use it.
+    pub(crate) fn name(&self, tests: &BuiltTests) -> Option<String> {
+        Some(self.used_by(tests)?.name().into())
+    }
+
+    fn used_by(&self, tests: &BuiltTests) -> Option<&Selection> {
+        let uses_vulkan = tests.suites.iter().any(|suite| is_vulkan(suite.name()));
+        self.selection.as_ref().filter(|_| uses_vulkan)
+    }
+
+    /// Runs lit on this driver, and learns which `device` the Vulkan suites take.
+    pub(super) fn run_lit(
+        &self,
+        executor: &Executor,
+        tests: &BuiltTests,
+        mut running: RunningProbe,
+        device: &mut Option<Device>,
+    ) -> Result<Option<LitOutcome>> {
+        let (ctx, used) = (executor.ctx, self.used_by(tests));
+        if used.is_some_and(|it| *it.source() == Source::DefaultMissing) {
+            ctx.note(vulkan::NO_LAVAPIPE);
+        }
+        let stop = used.map_or(&ctx.cancel, |_| &running.stop);
+        let mut outcome = executor.run_lit(tests, &self.env, stop);
+        if let Some((selection, thread)) = used.zip(running.thread.take())
+            && let (Ok(probe), false) = (thread.join(), ctx.cancel.is_cancelled())
+        {
+            let probe = probe?;
+            if probe.status().is_fatal() {
+                return Err(vulkan::diagnose(ctx, selection, &probe));
+            }
+            *device = probe.suite_device(&self.env).cloned();
+        }
+        if let Ok(Some(lit)) = &mut outcome
+            && let Err(fault) = self.examine(ctx, tests, lit)
+        {
+            (lit.state, lit.fault) = (RunState::Error, Some(fault));
+        }
+        outcome
+    }
+
+    /// Fails if lit died of a Vulkan fault. After failed tests, says what the
+    /// driver may have had to do with them.
+    fn examine(&self, ctx: &Context, tests: &BuiltTests, lit: &LitOutcome) -> Result<()> {
+        let (Some(selection), Some(prober)) = (&self.selection, &self.prober) else {
+            return Ok(());
+        };
+        let results = lit.report.tests();
+        // Every suite but `unit` lists Vulkan devices as it starts, Direct3D's too.
+        let signs = ["api-query", "No target device found"];
+        match &lit.fault {
+            Some(Error::LitFailed)
+                if results.is_empty()
+                    && !tests.suites.is_empty()
+                    && signs.iter().any(|sign| lit.stderr.contains(sign)) =>
+            {
+                let probe = prober.probe(&self.env)?;
+                let matters = probe.status().is_fatal() || self.used_by(tests).is_some();
+                if matters && probe.status() != ProbeStatus::Ok {
+                    return Err(vulkan::diagnose(ctx, selection, &probe));
+                }
+            }
+            // lit hides from the tests the variables that had kept a culprit out of the probe.
+            None if failed_on_vulkan(lit)
+                && !results.iter().any(|it| *it.status() == Status::Pass) =>
+            {
+                if let Some(blame) = vulkan::blame(ctx, selection, prober.find_culprits(&self.env)?)
+                {
+                    ctx.emit(Event::Problem(&blame));
+                }
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    pub(super) fn failed_on_lavapipe(&self, lit: &LitOutcome, device: Option<&Device>) -> bool {
+        let by_name = self
+            .selection
+            .as_ref()
+            .is_some_and(|it| it.name() == "lavapipe");
+        failed_on_vulkan(lit) && device.map_or(by_name, |device| device.driver == LAVAPIPE)
+    }
+}
+
+fn failed_on_vulkan(lit: &LitOutcome) -> bool {
+    lit.report.failures().any(|test| is_vulkan(test.suite()))
+}
+
+fn is_vulkan(suite: &str) -> bool {
+    suite.split('-').any(|word| word == "vk")
+}

@@ -1,0 +1,168 @@
+//! Runs lit, and records the run. What is slow to learn is asked on threads
+//! while lit works.
+
+use std::collections::BTreeMap;
+use std::env::consts::EXE_SUFFIX;
+use std::thread::{self, ScopedJoinHandle};
+
+use camino::Utf8PathBuf;
+use hlsl_fs::Environment;
+use hlsl_triage::{Checkout, Compiler, History, Recording, Report, Run, RunState, Setup, Store};
+use hlsl_worktree::{Kind, Worktree};
+
+use super::Selected;
+use super::driver::{RunningProbe, TestDriver};
+use super::lit::BuiltTests;
+use crate::executor::Executor;
+use crate::project::{Llvm, Project};
+use crate::{Error, Result, runs};
+
+pub(crate) struct RecordedRun {
+    pub report: Report,
+    pub state: RunState,
+    /// What kept lit from running the tests as asked.
+    pub fault: Option<Error>,
+    /// `None` when the store could not be written.
+    pub run: Option<Run>,
+    /// The target's earlier runs.
+    pub history: Option<History>,
+    pub failed_on_lavapipe: bool,
+}
+
+impl Executor<'_> {
+    /// Runs lit on `driver`. `None` in a preview.
+    pub(crate) fn run_recorded(
+        &self,
+        project: &Project,
+        tests: &BuiltTests,
+        driver: &TestDriver,
+        probe: RunningProbe,
+    ) -> Result<Option<RecordedRun>> {
+        let (ctx, env, mut device) = (self.ctx, &driver.env, None);
+        if self.is_preview() {
+            return driver
+                .run_lit(self, tests, probe, &mut device)
+                .map(|_| None);
+        }
+        let runs = runs::store(ctx.workspace()?);
+        let mut setup = Setup::default();
+        setup.command = ctx.command.clone();
+        setup.cmake_args = project.main.tree.configured_arguments()?;
+        setup.lit_args = tests.options.words().into();
+        setup.record_environment(env);
+        let (used, programs) = (checkouts(project, tests), compilers(project, tests));
+        let (lit, begun, checkouts, compilers) = thread::scope(|scope| {
+            let begun = scope.spawn(|| begin(&runs, &project.target, setup));
+            let look =
+                |worktree: &&Worktree| describe(worktree, used_parts(project, worktree), env);
+            let checkouts = scope.spawn(move || used.iter().map(look).collect());
+            let ask =
+                |(name, path): &(&str, Utf8PathBuf)| (name.to_string(), Compiler::probe(path, env));
+            let compilers = scope.spawn(move || programs.iter().map(ask).collect());
+            let lit = driver.run_lit(self, tests, probe, &mut device);
+            (lit, join(begun), join(checkouts), join(compilers))
+        });
+        let (failed_on_lavapipe, report, state, fault) = match lit {
+            Ok(Some(lit)) => (
+                driver.failed_on_lavapipe(&lit, device.as_ref()),
+                lit.report,
+                lit.state,
+                lit.fault,
+            ),
+            Ok(None) => return Ok(None),
+            Err(fault) => (false, Report::default(), RunState::Error, Some(fault)),
+        };
+        let mut history = None;
+        let finished = begun.and_then(|(mut recording, earlier)| {
+            history = Some(earlier);
+            let setup = recording.setup_mut();
+            (setup.checkouts, setup.compilers) = (checkouts, compilers);
+            setup.driver = driver.name(tests);
+            setup.device = device.map(|it| format!("{}, {}", it.name, it.driver_version));
+            Ok(recording.finish(&report, state)?)
+        });
+        let run =
+            finished.inspect_err(|error| ctx.warn(format!("this run is not recorded: {error}")));
+        Ok(Some(RecordedRun {
+            report,
+            state,
+            fault,
+            run: run.ok(),
+            history,
+            failed_on_lavapipe,
+        }))
+    }
+}
+
+fn join<T>(thread: ScopedJoinHandle<T>) -> T {
+    thread
+        .join()
+        .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+}
+
+fn begin(runs: &Store, target: &Worktree, setup: Setup) -> Result<(Recording, History)> {
+    let identity = target.ensure_identity()?;
+    let recording = runs.begin(target.path(), Some(&identity), setup)?;
+    Ok((recording, runs.history(target.path(), Some(&identity))?))
+}
+
+fn checkouts<'a>(project: &'a Project, tests: &BuiltTests) -> Vec<&'a Worktree> {
+    let mut used = BTreeMap::from([(project.main.worktree.kind(), &project.main.worktree)]);
+    if let Selected::Offload { .. } = tests.selected {
+        let dxc = project.dxc_job().map(|job| &job.worktree);
+        let others = project
+            .main
+            .companions
+            .iter()
+            .chain(&project.golden)
+            .chain(dxc);
+        used.extend(others.map(|worktree| (worktree.kind(), worktree)));
+    }
+    used.into_values().collect()
+}
+
+/// Beside an outside prefix only a few of LLVM's sources are read, and looking
+/// at all of them takes as long as a test. Empty means the whole checkout.
+fn used_parts(project: &Project, worktree: &Worktree) -> &'static [&'static str] {
+    match (&project.llvm, worktree.kind()) {
+        (Some(Llvm::Outside { .. }), Kind::Llvm) => &[
+            "llvm/utils/lit",
+            "llvm/utils/llvm-lit",
+            "third-party/unittest",
+        ],
+        _ => &[],
+    }
+}
+
+fn describe(worktree: &Worktree, parts: &[&str], env: &Environment) -> (String, Checkout) {
+    let mut checkout = Checkout::default();
+    checkout.path = worktree.path().into();
+    checkout.branch = worktree.branch().map(Into::into);
+    checkout.commit = worktree.head(env).ok();
+    if let Ok(files) = worktree.changed_files(parts, env) {
+        checkout.record_changes(files);
+    }
+    (worktree.kind().name().into(), checkout)
+}
+
+/// `clang` stands for `clang-dxc`, which is the same program but answers
+/// `--version` with an error.
+fn compilers(project: &Project, tests: &BuiltTests) -> Vec<(&'static str, Utf8PathBuf)> {
+    let own_bin = project.main.tree.dir().join("bin");
+    let llvm_bin = project
+        .llvm
+        .as_ref()
+        .map_or(own_bin.clone(), |llvm| llvm.prefix().join("bin"));
+    let dirs = match (tests.selected, project.main.worktree.kind()) {
+        (Selected::Paths(_), Kind::Dxc) => vec![("dxc", own_bin)],
+        (Selected::Paths(_), _) => vec![("clang", own_bin)],
+        _ => {
+            let dxc = project.dxc.iter().map(|dxc| ("dxc", dxc.bin_dir.clone()));
+            dxc.chain([("clang", llvm_bin)]).collect()
+        }
+    };
+    let programs = dirs
+        .into_iter()
+        .map(|(name, dir)| (name, dir.join(format!("{name}{EXE_SUFFIX}"))));
+    programs.filter(|(_, path)| path.exists()).collect()
+}

@@ -1,0 +1,150 @@
+//! Reads which tests a request means.
+
+use camino::Utf8PathBuf;
+use hlsl_build::lit::{Selection, Suite};
+use hlsl_resolve::Resolver;
+use hlsl_worktree::{Kind, Worktree};
+
+use crate::context::Context;
+use crate::project::Project;
+use crate::{Error, Result};
+
+/// The tests that a request means.
+#[derive(Clone)]
+pub(crate) enum Selected {
+    /// Of the offload suites. With no suite named, those of the umbrella.
+    Offload {
+        suites: Vec<String>,
+        selection: Selection,
+    },
+    /// Of LLVM or DXC, by source path.
+    Paths(Vec<Utf8PathBuf>),
+}
+
+impl Selected {
+    /// Reads `[SUITE] [SELECTOR…]`.
+    pub(crate) fn of_words(ctx: &Context, project: &Project, words: &[String]) -> Result<Self> {
+        let Some((first, rest)) = words.split_first() else {
+            return Self::of_suites(ctx, project, Vec::new(), &[]);
+        };
+        match first.strip_prefix("check-hlsl-").unwrap_or(first) {
+            "all" | "check-hlsl" => Self::of_suites(ctx, project, Vec::new(), rest),
+            suite if selection(ctx, project, words)?.may_begin_with_suite() => {
+                // As a pattern, `vk` would match every test of `clang-vk`.
+                let is_suite = |word: &String| Suite::usual_names().contains(&word.as_str());
+                let (mut suites, selectors): (Vec<_>, Vec<_>) =
+                    rest.iter().cloned().partition(is_suite);
+                suites.insert(0, suite.into());
+                let selection = selection(ctx, project, &selectors)?;
+                if let Some(other) = selection
+                    .named_suites()
+                    .find(|named| !suites.iter().any(|suite| suite == named))
+                {
+                    return Err(Error::TwoSuites(other.into(), suite.into()));
+                }
+                Ok(Self::Offload { suites, selection })
+            }
+            _ => Self::of_suites(ctx, project, Vec::new(), words),
+        }
+    }
+
+    pub(crate) fn of_suites(
+        ctx: &Context,
+        project: &Project,
+        suites: Vec<String>,
+        selectors: &[String],
+    ) -> Result<Self> {
+        let selection = selection(ctx, project, selectors)?;
+        let selection = if suites.is_empty() {
+            selection
+        } else {
+            selection.in_any_suite()
+        };
+        Ok(Self::Offload { suites, selection })
+    }
+
+    /// Takes pasted names to mean those tests in whichever suite is run.
+    pub(crate) fn in_any_suite(mut self) -> Self {
+        if let Self::Offload { selection, .. } = &mut self {
+            *selection = selection.clone().in_any_suite();
+        }
+        self
+    }
+
+    /// Whether this is every test of every suite.
+    pub(crate) fn is_everything(&self) -> bool {
+        matches!(self, Self::Offload { suites, selection } if suites.is_empty() && selection.is_everything())
+    }
+
+    /// Reads the paths of `hd lit`, which also decide the project: the
+    /// target's own tests run in its own tree, and offload tests as `hd test` runs them.
+    pub(crate) fn of_paths(
+        ctx: &Context,
+        resolver: &Resolver,
+        target: &Worktree,
+        profile: Option<&str>,
+        words: &[String],
+    ) -> Result<(Project, Self)> {
+        let project = Project::to_build(ctx, resolver, target, profile)?;
+        let own = |word: &String| {
+            let mut paths = [&ctx.cwd, target.path()]
+                .into_iter()
+                .map(|base| hlsl_fs::resolve_path(&base.join(word)));
+            paths.find(|path| {
+                path.exists()
+                    && path.starts_with(target.path())
+                    && !path.starts_with(project.main.tree.dir())
+            })
+        };
+        if target.kind() != Kind::Offload
+            && let Some(paths) = words.iter().map(own).collect::<Option<Vec<_>>>()
+        {
+            return Ok((project, Self::Paths(paths)));
+        }
+        let offload = Project::to_test(ctx, resolver, target, profile).and_then(|project| {
+            let selection = selection(ctx, &project, words)?;
+            selection.require_paths()?;
+            Ok((
+                project,
+                Self::Offload {
+                    suites: Vec::new(),
+                    selection,
+                },
+            ))
+        });
+        match (offload, words.iter().find(|word| own(word).is_none())) {
+            (Err(_), Some(word)) if target.kind() != Kind::Offload => {
+                Err(no_such_path(ctx, target, word))
+            }
+            (offload, _) => offload,
+        }
+    }
+}
+
+fn selection(ctx: &Context, project: &Project, words: &[String]) -> Result<Selection> {
+    let offload = project.offload.as_ref().unwrap_or(&project.target);
+    Ok(Selection::new(
+        words,
+        offload.path(),
+        &project.main.tree,
+        &ctx.cwd,
+    )?)
+}
+
+fn no_such_path(ctx: &Context, target: &Worktree, word: &str) -> Error {
+    if ctx.cwd.join(word).exists() {
+        return Error::TestOfOtherCheckout(target.name().into(), word.into());
+    }
+    let typed = Utf8PathBuf::from(word);
+    let dir = typed.parent().unwrap_or(&typed);
+    let entries = [&ctx.cwd, target.path()]
+        .into_iter()
+        .flat_map(|base| base.join(dir).read_dir_utf8())
+        .flatten();
+    let near = hlsl_fs::near_misses(
+        typed.file_name().unwrap_or(word),
+        entries.flatten().map(|entry| entry.file_name().to_owned()),
+    );
+    let near = near.iter().map(|name| dir.join(name).into_string());
+    Error::NoTestAt(target.name().into(), word.into(), near.collect())
+}

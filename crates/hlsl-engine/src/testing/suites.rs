@@ -1,0 +1,124 @@
+//! Which offload suites a request means, and why one is absent.
+
+use std::collections::BTreeSet;
+
+use camino::Utf8PathBuf;
+use hlsl_build::lit::{Selection, Suite};
+use hlsl_build::{State, Tree};
+
+use crate::context::Context;
+use crate::project::Project;
+use crate::{Error, Result};
+
+/// What a dry run supposes that a tree will have once it is configured.
+const LIKELY: [&str; 3] = ["clang-vk", "unit", "vk"];
+
+/// The suites that were `named`, or with none those of the umbrella that the
+/// selection reaches. With no DXC the umbrella leaves its suites out.
+pub(crate) fn choose(
+    project: &Project,
+    named: &[String],
+    selection: &Selection,
+) -> Result<Vec<Suite>> {
+    let tree = &project.main.tree;
+    let asked = || {
+        named
+            .iter()
+            .map(String::as_str)
+            .chain(selection.named_suites())
+    };
+    let present = match tree.suites() {
+        Err(hlsl_build::Error::NotConfigured { .. }) if named.is_empty() => {
+            let mut names: Vec<_> = LIKELY.into_iter().chain(asked()).collect();
+            names.sort_unstable();
+            names.dedup();
+            names
+                .into_iter()
+                .map(|name| Suite::expected(tree, name))
+                .collect()
+        }
+        Err(hlsl_build::Error::NotConfigured { .. }) => named
+            .iter()
+            .map(|name| Suite::expected(tree, name))
+            .collect(),
+        suites => suites?,
+    };
+    let runnable = |suite: &Suite| project.dxc.is_some() || !suite.needs_dxc();
+    for name in asked() {
+        match present.iter().find(|suite| suite.name() == name) {
+            Some(suite) if runnable(suite) => {}
+            Some(_)
+                if Suite::usual_names().contains(&name)
+                    || State::of(tree.dir()) != State::Unconfigured =>
+            {
+                return Err(Error::NoDxc(name.into(), project.notes.clone()));
+            }
+            _ => return Err(absent(project, name, &present)),
+        }
+    }
+    let wanted = |suite: &Suite| match named {
+        [] => selection.reaches(suite) && runnable(suite),
+        _ => named.iter().any(|name| name == suite.name()),
+    };
+    let chosen: Vec<_> = present
+        .iter()
+        .filter(|suite| wanted(suite))
+        .cloned()
+        .collect();
+    match chosen.is_empty() {
+        true => Err(absent(project, "check-hlsl", &present)),
+        false => Ok(chosen),
+    }
+}
+
+/// Refuses a mistake before anything is changed. A usual suite that a stale
+/// tree lacks may yet come with the next configure, so that one passes.
+pub(crate) fn check_early(
+    ctx: &Context,
+    project: &Project,
+    named: &[String],
+    selection: &Selection,
+) -> Result<()> {
+    let tree = &project.main.tree;
+    match choose(project, named, selection) {
+        Ok(suites) => Ok(selection.check(&suites)?),
+        Err(error @ Error::NoSuchSuite { .. }) => {
+            let usual = named
+                .iter()
+                .all(|name| Suite::usual_names().contains(&name.as_str()));
+            let may_come = usual
+                && tree
+                    .staleness(&project.main.configuration(ctx)?)?
+                    .is_some_and(|why| why.may_change_suites());
+            if may_come { Ok(()) } else { Err(error) }
+        }
+        Err(error) => Err(error),
+    }
+}
+
+/// The suites that the umbrella would run too, if there were a DXC.
+pub(crate) fn left_out(project: &Project, selection: &Selection) -> Vec<String> {
+    let suites = project.main.tree.suites().unwrap_or_default().into_iter();
+    let lacking = suites
+        .filter(|suite| project.dxc.is_none() && suite.needs_dxc() && selection.reaches(suite));
+    lacking.map(|suite| suite.name().into()).collect()
+}
+
+/// The targets that build the tools of the tests at these source paths.
+pub(crate) fn tools_targets(tree: &Tree, paths: &[Utf8PathBuf]) -> Result<Vec<String>> {
+    let targets: Result<BTreeSet<_>, _> = paths.iter().map(|it| tree.tools_target(it)).collect();
+    Ok(Vec::from_iter(targets?))
+}
+
+fn absent(project: &Project, name: &str, present: &[Suite]) -> Error {
+    let dir = project.main.tree.dir();
+    let choices = match State::of(dir) {
+        State::Unconfigured => Suite::usual_names().to_vec(),
+        _ => present.iter().map(Suite::name).collect(),
+    };
+    Error::NoSuchSuite {
+        name: name.into(),
+        dir: dir.into(),
+        choices: choices.into_iter().map(Into::into).collect(),
+    }
+}
