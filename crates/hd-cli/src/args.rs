@@ -3,7 +3,7 @@
 use std::num::NonZeroUsize;
 
 use hlsl_engine::BuildFlags;
-use hlsl_resolve::{Choices, Key};
+use hlsl_resolve::Key;
 
 const WHAT: &str = "What to build against";
 const HOW: &str = "How to build";
@@ -48,7 +48,7 @@ pub struct Choose {
 }
 
 impl Choose {
-    pub fn choices(&self) -> Choices {
+    pub fn target(&self, profile: &ProfileName) -> hlsl_engine::Target {
         let all = [
             (Key::Llvm, &self.llvm),
             (Key::Dxc, &self.dxc),
@@ -59,14 +59,9 @@ impl Choose {
             (Key::BuildType, &self.build_type),
             (Key::BuildDir, &self.build_dir),
         ];
-        all.into_iter()
-            .filter_map(|(key, value)| Some((key, value.clone()?)))
-            .collect()
-    }
-
-    pub fn target(&self, profile: &ProfileName) -> hlsl_engine::Target {
         let mut target = hlsl_engine::Target::default();
-        (target.spec, target.choices) = (self.target.spec.clone(), self.choices());
+        let chosen = (all.into_iter()).filter_map(|(key, value)| Some((key, value.clone()?)));
+        (target.spec, target.choices) = (self.target.spec.clone(), chosen.collect());
         target.profile = profile.profile.clone();
         target
     }
@@ -108,5 +103,22 @@ impl RunFlags {
         (flags.jobs, flags.no_auto) = (self.jobs, self.no_auto);
         flags.vk_driver = self.vk_driver.clone();
         flags
+    }
+}
+
+/// What every command that builds a project takes.
+#[derive(clap::Args)]
+pub struct BuildOptions {
+    #[command(flatten)]
+    choose: Choose,
+    #[command(flatten)]
+    profile: ProfileName,
+    #[command(flatten)]
+    pub run: RunFlags,
+}
+
+impl BuildOptions {
+    pub fn parts(&self) -> (hlsl_engine::Target, BuildFlags) {
+        (self.choose.target(&self.profile), self.run.flags())
     }
 }

@@ -39,10 +39,8 @@ impl Context {
             replaced if cfg!(target_os = "linux") && !replaced.exists() => "/proc/self/exe".into(),
             program => program,
         };
-        let (env, printer) = (
-            Environment::from_env(),
-            EventPrinter::new(out.clone(), draws),
-        );
+        let env = Environment::from_env();
+        let printer = EventPrinter::new(out.clone(), draws);
         let words = std::env::args_os().skip(1);
         let words = words.map(|word| word.to_string_lossy().into_owned());
         let engine = Engine::new(&cwd, env.clone())

@@ -52,10 +52,12 @@ impl EventPrinter {
                 out.note(format!("waiting for {what}, which another program holds"));
             }
             Event::Waiting { what, holders } => {
-                out.note(format!(
-                    "waiting for {what}, held by {}",
-                    holders.join(" and ")
-                ));
+                let holders = holders.join(" and ");
+                out.note(format!("waiting for {what}, held by {holders}"));
+            }
+            Event::WaitingForRepositories([]) => out.note("waiting for another program"),
+            Event::WaitingForRepositories(holders) => {
+                out.note(format!("waiting for {}", holders.join(" and ")));
             }
             Event::WaitingForOrphans(dir, programs) => out.note(format!(
                 "waiting for {}, which a killed command left running in {dir}",

@@ -55,9 +55,6 @@ fn usage_error(error: &clap::Error) -> ExitCode {
         // A closed pipe is no error, and there is nowhere to report another.
         let _ = error.print();
     }
-    ExitCode::from(if error.use_stderr() {
-        failure::REFUSED
-    } else {
-        0
-    })
+    let is_refusal = error.use_stderr();
+    ExitCode::from(if is_refusal { failure::REFUSED } else { 0 })
 }

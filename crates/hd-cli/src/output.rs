@@ -61,13 +61,9 @@ impl Output {
             let json = serde_json::to_string_pretty(&document).map_err(std::io::Error::from)?;
             std::io::stdout().write_all((json + "\n").as_bytes())
         } else {
-            let text = text();
-            let end = if text.is_empty() || text.ends_with('\n') {
-                ""
-            } else {
-                "\n"
-            };
-            anstream::stdout().write_all((text + end).as_bytes())
+            let mut text = text();
+            text.extend((!text.is_empty() && !text.ends_with('\n')).then_some('\n'));
+            anstream::stdout().write_all(text.as_bytes())
         };
         match written {
             Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(Failure::failed(
@@ -87,10 +83,8 @@ impl Output {
     }
 
     pub fn would(&self, step: &Step, indent: &str) -> String {
-        let text = format!(
-            "{indent}{BOLD}would{BOLD:#} {}\n",
-            self.shorten(&step.reason)
-        );
+        let reason = self.shorten(&step.reason);
+        let text = format!("{indent}{BOLD}would{BOLD:#} {reason}\n");
         match step.argv.is_empty() {
             true => text,
             false => format!("{text}{indent}  {}\n", shell_line(&step.argv)),
@@ -138,9 +132,7 @@ impl Output {
     /// The text with its paths relative to the workspace.
     pub fn shorten(&self, text: impl Display) -> String {
         let text = text.to_string();
-        self.root
-            .get()
-            .map_or_else(|| text.clone(), |root| text.replace(root, ""))
+        (self.root.get()).map_or_else(|| text.clone(), |root| text.replace(root, ""))
     }
 }
 
@@ -157,11 +149,10 @@ fn say(style: Style, label: &str, text: &str) {
 /// Text under a label, wrapped to the terminal. Paths and flags are never broken.
 pub fn paragraph(style: Style, label: &str, text: &str) -> String {
     let indent = " ".repeat(label.len() + 1);
-    let options = textwrap::Options::new(
-        width().map_or(usize::MAX, |width| width.saturating_sub(indent.len())),
-    )
-    .break_words(false)
-    .word_splitter(textwrap::WordSplitter::NoHyphenation);
+    let room = width().map_or(usize::MAX, |width| width.saturating_sub(indent.len()));
+    let options = textwrap::Options::new(room)
+        .break_words(false)
+        .word_splitter(textwrap::WordSplitter::NoHyphenation);
     let text = textwrap::wrap(text, options).join(&format!("\n{indent}"));
     format!("{style}{label}{style:#} {text}\n")
 }

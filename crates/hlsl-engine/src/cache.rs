@@ -88,7 +88,7 @@ pub(crate) fn sharing(ctx: &Context, compiler: Option<&Utf8Path>) -> Result<Cach
 /// The cache as the largest template has it.
 fn for_llvm(ctx: &Context) -> Result<CompilerCache> {
     let template = ctx.settings()?.template(TemplateName::Llvm, &ctx.env)?;
-    (ctx.settings()?).compiler_cache(template.arguments(), &ctx.env)
+    ctx.compiler_cache(template.arguments())
 }
 
 /// The URL less its user and password, and ccache's options, which may hold a token.

@@ -53,37 +53,31 @@ pub(crate) fn read_tests(
     profile: Option<&str>,
     tests: &Tests,
 ) -> Result<(Project, Selected)> {
-    let to_test = || Project::to_test(ctx, resolver, target, profile);
-    let with = |select: &dyn Fn(&Project) -> Result<Selected>| {
-        to_test().and_then(|project| select(&project).map(|selected| (project, selected)))
-    };
-    match tests {
-        Tests::Words(words) => with(&|project| Selected::of_words(ctx, project, words)),
-        Tests::InSuites(suites, selectors) => with(&|project| {
-            Ok(Selected::of_suites(ctx, project, suites.clone(), selectors)?.in_any_suite())
-        }),
-        Tests::Failed(suite) => with(&|project| {
-            last_failures(
-                ctx,
-                project,
-                &Selected::of_words(ctx, project, suite.as_slice())?,
-            )
-        }),
-        Tests::Paths(paths) => Selected::of_paths(ctx, resolver, target, profile, paths),
+    if let Tests::Paths(paths) = tests {
+        return Selected::of_paths(ctx, resolver, target, profile, paths);
     }
+    let project = Project::to_test(ctx, resolver, target, profile)?;
+    let of_words = |words| Selected::of_words(ctx, &project, words);
+    let selected = match tests {
+        Tests::Words(words) | Tests::Paths(words) => of_words(words)?,
+        Tests::InSuites(suites, selectors) => {
+            Selected::of_suites(ctx, &project, suites.clone(), selectors)?.in_any_suite()
+        }
+        Tests::Failed(suite) => last_failures(ctx, &project, &of_words(suite.as_slice())?)?,
+    };
+    Ok((project, selected))
 }
 
 /// Refuses a suite or a selector that names no test of the project.
 pub(crate) fn selection(ctx: &Context, project: &Project, selected: &Selected) -> Result<()> {
     let (main, tree) = (&project.main, &project.main.tree);
     match selected {
-        Selected::Offload { suites, selection } => {
+        Selected::Offload(suites, selection) => {
             suites::check_early(ctx, project, suites, selection)
         }
         // The next configure of a stale tree may bring a suite that it lacks.
         Selected::Paths(_)
-            if State::of(tree.dir()) != State::Unconfigured
-                && tree.staleness(&main.configuration(ctx)?)?.is_some() =>
+            if State::of(tree.dir()) != State::Unconfigured && main.staleness(ctx)?.is_some() =>
         {
             Ok(())
         }

@@ -50,13 +50,10 @@ impl Engine {
         targets.retain(|it| !request.all || KINDS.contains(&it.kind()));
         Ok(Plan::new(ctx, move |executor| {
             let (ctx, mut outcome) = (executor.ctx, IndexOutcome::new());
+            let (workspace, env) = (ctx.workspace()?, &ctx.env);
             let indexer = match request.restore_gitignore {
                 true => None,
-                false => Some(Indexer::new(
-                    ctx.workspace()?,
-                    &ctx.settings()?.codegraph,
-                    &ctx.env,
-                )?),
+                false => Some(Indexer::new(workspace, &ctx.settings()?.codegraph, env)?),
             };
             for target in &targets {
                 let work = match &indexer {
@@ -93,9 +90,8 @@ fn index(
     };
     if executor.is_preview() {
         let plan = indexer.plan(target, start)?;
-        return Ok(IndexWork::Planned(
-            plan.steps().iter().map(|it| it.description()).collect(),
-        ));
+        let steps = plan.steps().iter().map(|it| it.description());
+        return Ok(IndexWork::Planned(steps.collect()));
     }
     let report = indexer.update(target, start, &IndexRelay(ctx, target))?;
     remark(ctx, target.name(), &report);
@@ -133,17 +129,13 @@ fn remark(engine: &Engine, name: &str, report: &Report) {
 fn restore(executor: &Executor, target: &Worktree) -> Result<IndexWork> {
     let ctx = executor.ctx;
     if !executor.is_preview() {
-        return Ok(IndexWork::Restored(gitignore::restore(
-            target,
-            &ctx.env,
-            &IndexRelay(ctx, target),
-        )?));
+        let restored = gitignore::restore(target, &ctx.env, &IndexRelay(ctx, target))?;
+        return Ok(IndexWork::Restored(restored));
     }
     let step = Step::new(format!("restore {}/.gitignore", target.name()));
     let is_needed = gitignore::needs_restoring(target, &ctx.env)?;
-    Ok(IndexWork::Planned(Vec::from_iter(
-        is_needed.then_some(step),
-    )))
+    let steps = Vec::from_iter(is_needed.then_some(step));
+    Ok(IndexWork::Planned(steps))
 }
 
 /// Turns the work on one worktree's index or `.gitignore` into the engine's events.

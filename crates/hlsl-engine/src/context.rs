@@ -4,7 +4,8 @@ use std::cell::OnceCell;
 use std::io;
 
 use camino::Utf8Path;
-use hlsl_build::{Planner, Tree};
+use hlsl_build::cache::CompilerCache;
+use hlsl_build::{Arguments, Planner, Tree};
 use hlsl_fs::Environment;
 use hlsl_resolve::Resolver;
 use hlsl_worktree::{Spec, Workspace, Worktree};
@@ -75,6 +76,11 @@ impl Context {
         }
         let settings = Settings::load(self.workspace_if_any()?.map(Workspace::root), &self.env)?;
         Ok(self.settings.get_or_init(|| settings))
+    }
+
+    /// The compiler cache of a tree with these arguments.
+    pub(crate) fn compiler_cache(&self, arguments: &Arguments) -> Result<CompilerCache> {
+        self.settings()?.compiler_cache(arguments, &self.env)
     }
 
     /// A resolver with the variables and settings, and no flags.

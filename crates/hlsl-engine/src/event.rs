@@ -36,6 +36,8 @@ pub enum Event<'a> {
         what: &'a str,
         holders: &'a [String],
     },
+    /// It waits for those who are changing the repositories.
+    WaitingForRepositories(&'a [String]),
     /// It waits for these programs, which a killed command left in a build tree.
     WaitingForOrphans(&'a Utf8Path, &'a [String]),
     /// A bisection turns to a commit, which has this subject.

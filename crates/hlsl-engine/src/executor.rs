@@ -140,13 +140,7 @@ impl<'a> Executor<'a> {
         let (path, holder) = (workspace.lock_file(file), ctx.holder());
         let on_wait = |holders: &[String]| ctx.waiting(file.as_str(), holders);
         let is_cancelled = || ctx.cancel.is_cancelled();
-        Ok(Lock::wait(
-            &path,
-            Access::Exclusive,
-            &holder,
-            on_wait,
-            is_cancelled,
-        )?)
+        Lock::wait(&path, Access::Exclusive, &holder, on_wait, is_cancelled).map_err(Into::into)
     }
 
     /// Keeps what is built in `worktree` out of its `git status`.
@@ -163,7 +157,17 @@ impl<'a> Executor<'a> {
         stderr: Option<&'b RefCell<String>>,
     ) -> Runner<'b> {
         let relay = Relay::new(self.ctx, stderr);
-        Runner::new(self.ctx.holder(), move |event| relay.pass_on(event))
+        // A program that the engine itself has stopped only complains of that.
+        let is_noise = |event: &hlsl_build::Event| {
+            let is_output = matches!(event, hlsl_build::Event::Output(..));
+            is_output && cancel.is_cancelled() && !self.ctx.cancel.is_cancelled()
+        };
+        let pass_on = move |event: hlsl_build::Event| {
+            if !is_noise(&event) {
+                relay.pass_on(event);
+            }
+        };
+        Runner::new(self.ctx.holder(), pass_on)
             .with_cancellation(|| cancel.is_cancelled())
             .with_lit_on_stdout(self.ctx.terminal.lit_on_stdout)
     }

@@ -63,19 +63,11 @@ impl Engine {
         let target_of = |kind| target.as_ref().filter(|target| target.kind() == kind);
         let shown = (TEMPLATES.into_iter())
             .find(|(_, template)| request.spec.is_none() && command.template() == Some(*template));
-        let targeted = TEMPLATES
-            .into_iter()
-            .find(|(kind, _)| target_of(*kind).is_some());
+        let targeted = (TEMPLATES.into_iter()).find(|(kind, _)| target_of(*kind).is_some());
         let (kind, template) = shown.or(targeted).ok_or(Error::WhichProject)?;
 
-        let path = |kind| {
-            Some(
-                target_of(kind)
-                    .or(workspace.root_checkout(kind))?
-                    .path()
-                    .into(),
-            )
-        };
+        let checkout = |kind| target_of(kind).or(workspace.root_checkout(kind));
+        let path = |kind| checkout(kind).map(|it| it.path().into());
         let mut checkouts = Checkouts::default();
         [checkouts.llvm, checkouts.dxc, checkouts.offload] = TEMPLATES.map(|(kind, _)| path(kind));
         let imported = command.import(template, &checkouts)?;
@@ -92,10 +84,8 @@ impl Engine {
             let ImportOutcome { file, imported, .. } = &outcome;
             executor.step(format!("save the profile {name} in {file}"), || {
                 let _lock = executor.lock_file(file)?;
-                Ok(hlsl_fs::replace(
-                    file,
-                    imported.added_to(file, &name, force)?,
-                )?)
+                let text = imported.added_to(file, &name, force)?;
+                Ok(hlsl_fs::replace(file, text)?)
             })?;
             Ok(outcome.clone())
         }))

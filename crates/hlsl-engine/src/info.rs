@@ -95,10 +95,9 @@ impl Engine {
             }
         }
         if target.kind() == Kind::Dxc
-            && let Ok(Project {
-                main, llvm, golden, ..
-            }) = &Project::to_test(ctx, resolver, target, None)
+            && let Ok(project) = &Project::to_test(ctx, resolver, target, None)
         {
+            let (main, llvm, golden) = (&project.main, &project.llvm, &project.golden);
             let llvm = llvm.as_ref().map_or(main.worktree.path(), Llvm::prefix);
             let golden = golden.as_ref().map_or("no golden images", Worktree::name);
             let dir = main.tree.dir();
@@ -155,8 +154,7 @@ impl Info {
         if let Some(Llvm::System(system)) = &project.llvm {
             tree.notes.extend(system.limits());
         }
-        let compare = |wanted| Ok((main.tree.staleness(&wanted)?, main.tree.remembered()?));
-        match main.configuration(ctx).and_then(compare) {
+        match (main.staleness(ctx)).and_then(|it| Ok((it, main.tree.remembered()?))) {
             Ok((staleness, remembered)) => {
                 (tree.agrees, tree.extra_cmake_args) = (staleness.is_none(), remembered);
                 tree.stale_because = staleness.filter(|why| *why != Staleness::Unconfigured);
@@ -184,11 +182,8 @@ impl TreeInfo {
         let default = TemplateName::Offload.default_build_type().into();
         let build_type = resolver.build_type(target)?.or(present);
         self.build_dir = Some(dir.value);
-        self.add_choices(
-            resolver,
-            target,
-            build_type.unwrap_or(Sourced::new(default, Source::Default)),
-        )
+        let build_type = build_type.unwrap_or(Sourced::new(default, Source::Default));
+        self.add_choices(resolver, target, build_type)
     }
 
     fn add_choices(

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use hlsl_resolve::{Key, PinChange, Pins, Provider};
-use hlsl_worktree::{Kind, Worktree};
+use hlsl_worktree::{Kind, Workspace, Worktree};
 
 use crate::context::Context;
 use crate::executor::Executor;
@@ -72,12 +72,11 @@ fn pins_afterwards(executor: &Executor, worktree: &Worktree) -> Result<Option<Pi
         return Ok(None);
     }
     let workspace = executor.ctx.workspace()?;
-    let pins = Pins::load(workspace, worktree)?;
-    Ok(Some(PinList {
-        worktree: worktree.clone(),
-        pins: pins
-            .iter()
-            .map(|(key, pin)| (key, pin.absolute(workspace)))
-            .collect(),
-    }))
+    let pins = absolute(workspace, &Pins::load(workspace, worktree)?);
+    let worktree = worktree.clone();
+    Ok(Some(PinList { worktree, pins }))
+}
+
+pub(crate) fn absolute(workspace: &Workspace, pins: &Pins) -> BTreeMap<Key, String> {
+    BTreeMap::from_iter(pins.iter().map(|(key, pin)| (key, pin.absolute(workspace))))
 }

@@ -10,7 +10,7 @@ use hlsl_worktree::{Kind, Workspace, Worktree};
 use crate::context::Context;
 use crate::disk::{self, BuildDir};
 use crate::project::{Project, checkout};
-use crate::{Engine, Error, Result};
+use crate::{Engine, Error, Result, link};
 
 /// Whether a listing measures the builds, which takes time.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -64,11 +64,8 @@ impl Engine {
 
     /// The names of the built-in profiles, and of the user's.
     pub fn profiles(&self) -> Result<Vec<String>> {
-        Ok(Context::of(self)
-            .settings()?
-            .profiles()
-            .into_keys()
-            .collect())
+        let profiles = Context::of(self).settings()?.profiles();
+        Ok(profiles.into_keys().collect())
     }
 
     /// The offload checkout that a worktree is tested with, and the suites that
@@ -83,10 +80,8 @@ impl Engine {
             _ => checkout(&resolver, &target, Kind::Offload)?
                 .ok_or(Error::NoCheckout(Kind::Offload))?,
         };
-        Ok((
-            offload,
-            suites.iter().flatten().map(|it| it.name().into()).collect(),
-        ))
+        let names = suites.iter().flatten().map(|it| it.name().into());
+        Ok((offload, names.collect()))
     }
 
     /// Lists the worktrees, with `spec` as the current one. Starts no process.
@@ -95,9 +90,7 @@ impl Engine {
         let workspace = ctx.workspace()?;
         let current = match ctx.find(spec) {
             Err(error) if spec.is_some() => return Err(error),
-            found => found
-                .ok()
-                .or_else(|| workspace.containing(&ctx.cwd).cloned()),
+            found => (found.ok()).or_else(|| workspace.containing(&ctx.cwd).cloned()),
         };
         let (own, others) = (ctx.resolver()?, ctx.resolver()?.for_prerequisite());
         let status = |worktree| {
@@ -134,10 +127,7 @@ impl WorktreeStatus {
                 .then(|| state(resolver, worktree).unwrap_or(State::Unconfigured)),
             is_current: true,
             distribution: prefix.filter(|prefix| hlsl_build::is_installed(prefix)),
-            pins: pins
-                .iter()
-                .map(|(key, pin)| (key, pin.absolute(workspace)))
-                .collect(),
+            pins: link::absolute(workspace, &pins),
             problems,
             builds: None,
         }
@@ -150,11 +140,8 @@ fn state(resolver: &Resolver, worktree: &Worktree) -> Option<State> {
         return Some(State::of(&resolver.build_dir(worktree).ok()?.value));
     }
     let llvm = resolver.dependency(worktree, Kind::Llvm).ok()??.value;
-    let dir = resolver
-        .for_prerequisite()
-        .build_dir(llvm.worktree()?)
-        .ok()?
-        .value;
+    let own = resolver.for_prerequisite();
+    let dir = own.build_dir(llvm.worktree()?).ok()?.value;
     let held = Tree::new(&dir, "", "").offload_checkout().ok()??;
     (held == worktree.path()).then(|| State::of(&dir))
 }

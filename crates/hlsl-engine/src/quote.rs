@@ -3,10 +3,8 @@ pub fn shell_line<S: AsRef<str>>(words: impl IntoIterator<Item = S>) -> String {
     let quote = |word: S| {
         let word = word.as_ref();
         // shlex also quotes these, which would make every CMake option harder to read.
-        let plain = !word.is_empty()
-            && word
-                .chars()
-                .all(|c| c.is_alphanumeric() || "-_=+./:,@%".contains(c));
+        let is_plain = |c: char| c.is_alphanumeric() || "-_=+./:,@%".contains(c);
+        let plain = !word.is_empty() && word.chars().all(is_plain);
         match shlex::try_quote(word) {
             Ok(quoted) if !plain => quoted.into_owned(),
             _ => word.into(),

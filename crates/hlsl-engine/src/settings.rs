@@ -76,13 +76,8 @@ impl Provider for Layer {
 impl Settings {
     pub(crate) fn load(workspace_root: Option<&Utf8Path>, env: &Environment) -> Result<Self> {
         let mut layers = Figment::new();
-        for path in [
-            user_file(env),
-            workspace_root.map(|root| root.join(WORKSPACE_FILE)),
-        ]
-        .into_iter()
-        .flatten()
-        {
+        let workspace_file = workspace_root.map(|root| root.join(WORKSPACE_FILE));
+        for path in user_file(env).into_iter().chain(workspace_file) {
             if let Some(text) = hlsl_fs::read_text(&path)? {
                 let layer = file_layer(&path, &text)?;
                 // Checked alone, so that a higher layer hides no mistake.
@@ -128,27 +123,26 @@ impl Settings {
 
     /// The file or variable that a dotted key's value came from.
     pub(crate) fn origin(&self, key: &str) -> String {
-        self.layers
-            .find_metadata(key)
-            .map_or("the defaults".into(), |found| found.name.to_string())
+        let found = self.layers.find_metadata(key);
+        found.map_or("the defaults".into(), |found| found.name.to_string())
     }
 
     /// A setting that is one of a few words.
-    fn parsed<T: FromStr<Err: Display>>(&self, key: &str, text: Option<&str>) -> Result<Option<T>> {
+    fn parsed<T: FromStr<Err: Display> + Default>(
+        &self,
+        key: &str,
+        text: Option<&str>,
+    ) -> Result<T> {
         let refusal = |error| Error::setting(format!("{}: {key}: {error}", self.origin(key)));
-        text.map(|text| text.parse().map_err(refusal)).transpose()
+        text.map_or(Ok(T::default()), |text| text.parse().map_err(refusal))
     }
 
     pub(crate) fn cache(&self) -> Result<cache::Settings> {
         // Empty, so that a workspace can turn off what the user's own file sets.
         let unless_empty = |text: &Option<String>| text.clone().filter(|text| !text.is_empty());
         let mut wanted = cache::Settings::default();
-        wanted.choice = self
-            .parsed("cache", self.cache.as_deref())?
-            .unwrap_or_default();
-        wanted.distributor = self
-            .parsed("distribute", self.distribute.as_deref())?
-            .unwrap_or_default();
+        wanted.choice = self.parsed("cache", self.cache.as_deref())?;
+        wanted.distributor = self.parsed("distribute", self.distribute.as_deref())?;
         wanted.team_cache = unless_empty(&self.team_cache);
         wanted.distcc_hosts = unless_empty(&self.distcc_hosts);
         Ok(wanted)
@@ -188,24 +182,16 @@ impl Settings {
     }
 
     pub(crate) fn url(&self, kind: Kind) -> Option<&str> {
-        self.repos
-            .get(&kind)
-            .map(|repository| repository.url.as_str())
+        self.repos.get(&kind).map(|it| it.url.as_str())
     }
 
     /// A template as the variables and settings leave it.
     pub(crate) fn template(&self, name: TemplateName, env: &Environment) -> Result<Template> {
         let changes = self.cmake.get(&name);
-        let origin = |list| {
-            format!(
-                "[cmake.{name}] {list} of {}",
-                self.origin(&format!("cmake.{name}.{list}"))
-            )
-        };
-        let mut template = match (
-            env.get(&name.variable()),
-            changes.and_then(|changes| changes.flags.as_ref()),
-        ) {
+        let file = |list| self.origin(&format!("cmake.{name}.{list}"));
+        let origin = |list| format!("[cmake.{name}] {list} of {}", file(list));
+        let flags = changes.and_then(|changes| changes.flags.as_ref());
+        let mut template = match (env.get(&name.variable()), flags) {
             (Some(line), _) => Template::new(name, line.split_whitespace(), &name.variable())?,
             (None, Some(flags)) => Template::new(name, flags, &origin("flags"))?,
             (None, None) => Template::built_in(name, env),
@@ -218,10 +204,7 @@ impl Settings {
 
     /// The built-in profiles, and the users' own, which may replace them.
     pub(crate) fn profiles(&self) -> BTreeMap<String, Profile> {
-        Profile::built_in()
-            .into_iter()
-            .chain(self.profiles.clone())
-            .collect()
+        BTreeMap::from_iter(Profile::built_in().into_iter().chain(self.profiles.clone()))
     }
 
     pub(crate) fn profile(&self, name: &str) -> Result<Profile> {
@@ -235,10 +218,9 @@ impl Settings {
 
 fn user_file(env: &Environment) -> Option<Utf8PathBuf> {
     let dir = |variable| env.get(variable).map(Utf8PathBuf::from);
-    let usual = if cfg!(windows) {
-        dir("APPDATA")
-    } else {
-        dir("HOME").map(|home| home.join(".config"))
+    let usual = match cfg!(windows) {
+        true => dir("APPDATA"),
+        false => dir("HOME").map(|home| home.join(".config")),
     };
     Some(dir("XDG_CONFIG_HOME").or(usual)?.join("hd/config.toml"))
 }
@@ -246,32 +228,19 @@ fn user_file(env: &Environment) -> Option<Utf8PathBuf> {
 fn file_layer(path: &Utf8Path, text: &str) -> Result<Layer> {
     let values: Dict = toml_edit::de::from_str(text)
         .map_err(|error| Error::setting(format!("{path}: {}", error.to_string().trim_end())))?;
-    Ok(Layer {
-        origin: path.to_string(),
-        // `build_type` means `build-type`: the variable has the one, the flag the other.
-        values: values
-            .into_iter()
-            .map(|(key, value)| (key.replace('_', "-"), value))
-            .collect(),
-    })
+    // `build_type` means `build-type`: the variable has the one, the flag the other.
+    let values = (values.into_iter()).map(|(key, value)| (key.replace('_', "-"), value));
+    let (origin, values) = (path.to_string(), values.collect());
+    Ok(Layer { origin, values })
 }
 
 fn explain(error: &figment::Error) -> Error {
-    let origin = error
-        .metadata
-        .as_ref()
-        .map_or("the settings", |found| &found.name);
+    let origin = (error.metadata.as_ref()).map_or("the settings", |found| &found.name);
     let key = error.path.join(".");
     let unknown = |typed: &str, known: &[&str]| {
-        let place = if key == typed {
-            String::new()
-        } else {
-            format!(" at `{key}`")
-        };
-        let problem = format!(
-            "{origin}: unknown `{typed}`{place}; expected one of {}",
-            known.join(", ")
-        );
+        let place = (key != typed).then(|| format!(" at `{key}`"));
+        let (place, expected) = (place.unwrap_or_default(), known.join(", "));
+        let problem = format!("{origin}: unknown `{typed}`{place}; expected one of {expected}");
         let near = hlsl_fs::near_misses(typed, known);
         Error::Setting { problem, near }
     };

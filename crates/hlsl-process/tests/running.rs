@@ -102,6 +102,9 @@ fn a_time_limit_kills_the_child_and_what_it_started() {
 
 #[test]
 fn a_cancelled_child_gets_sigint_and_may_still_report() {
+    // A shell's background job ignores SIGINT, and passes that on unless it has a handler.
+    let always = std::sync::Arc::new(true.into());
+    signal_hook::flag::register_conditional_default(signal_hook::consts::SIGINT, always).unwrap();
     let script = "trap 'echo report; exit' INT; echo ready; while :; do :; done";
     for group in [Group::Own, Group::Callers] {
         assert_eq!(cancel_at_first_line(script, group), "ready\nreport\n");

@@ -2,7 +2,7 @@
 
 use hd_testkit::{Repo, Sample, hd};
 
-use crate::timing::{Work, medians, report};
+use crate::timing::{Work, medians, programs, report};
 
 const ROUNDS: usize = 41;
 const MOST_MEGABYTES: f64 = 20.0;
@@ -13,25 +13,36 @@ pub fn measure() {
         let git = hundred.run("git", hundred.checkout(repo));
         git.args(["worktree", "list"])
     };
-    let work =
-        |sample: &Sample, command| Work::of([hd!(sample, sample.checkout(Repo::Offload), command)]);
     let times = ["ls", "info"].map(|command| {
+        let works = |sample: &Sample| {
+            let run = |program| sample.run(program, sample.checkout(Repo::Offload));
+            programs().map(|program| Work::of([run(program).arg(command)]))
+        };
+        let ([few, released_few], [many, released_many]) = (works(&hundred), works(&thousand));
         let git = Work::of(Repo::ALL.map(git));
-        let works = [git, work(&hundred, command), work(&thousand, command)];
-        (command, medians(ROUNDS, works))
+        (
+            command,
+            medians(ROUNDS, [git, few, released_few, many, released_many]),
+        )
     });
 
     println!("100 worktrees (target: no slower than `git worktree list`, under 20 MB)");
-    for (command, [git, few, _]) in times {
-        let megabytes = peak_megabytes(&hundred, command);
-        let figure = format!("{few:.1} ms in {megabytes:.1} MB; git {git:.1} ms");
-        let met = few <= git && megabytes < MOST_MEGABYTES;
-        report(&format!("hd {command}"), &figure, met);
+    for (command, [git, few, released, ..]) in times {
+        let [size, released_size] = programs().map(|it| peak_megabytes(&hundred, &it, command));
+        let figure = format!(
+            "{few:.1} ms in {size:.1} MB; git {git:.1} ms; release {released:.1} ms in {released_size:.1} MB"
+        );
+        report(
+            &format!("hd {command}"),
+            &figure,
+            few <= git && size < MOST_MEGABYTES,
+        );
     }
     println!("1,000 worktrees (target: at most 12 times as long as 100)");
-    for (command, [_, few, many]) in times {
-        let figure = format!("{many:.1} ms, {:.1} times as long", many / few);
-        report(&format!("hd {command}"), &figure, many <= 12.0 * few);
+    for (command, [_, few, _, many, released]) in times {
+        let ratio = many / few;
+        let figure = format!("{many:.1} ms, {ratio:.1} times as long; release {released:.1} ms");
+        report(&format!("hd {command}"), &figure, ratio <= 12.0);
     }
 }
 
@@ -48,9 +59,9 @@ fn with_worktrees(count: usize) -> Sample {
     sample
 }
 
-fn peak_megabytes(sample: &Sample, command: &str) -> f64 {
+fn peak_megabytes(sample: &Sample, program: &str, command: &str) -> f64 {
     let time = sample.run("time", sample.checkout(Repo::Offload));
-    let ran = time.args(["-f%M", env!("CARGO_BIN_EXE_hd"), command]).ok();
+    let ran = time.args(["-f%M", program, command]).ok();
     let kibibytes: f64 = ran.stderr.lines().last().unwrap().parse().unwrap();
     kibibytes * 1024.0 / 1e6
 }

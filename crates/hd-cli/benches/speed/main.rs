@@ -1,5 +1,6 @@
 //! `hd`'s speed on the sample workspace, each figure beside its baseline. An
-//! argument picks a group: `listing`, `overhead` or `sharing`.
+//! argument picks a group: `listing`, `overhead` or `sharing`. `HD_RELEASE` names
+//! the released `hd`, which is timed in the same rounds.
 
 #![allow(clippy::print_stdout, reason = "a benchmark prints its figures")]
 

@@ -2,7 +2,7 @@
 
 use hd_testkit::{Repo, Sample, copy_tree, hd};
 
-use crate::timing::{Work, medians, report};
+use crate::timing::{Work, medians, programs, report};
 
 const TEST: &str = "Basic/add.test";
 
@@ -22,9 +22,12 @@ pub fn measure() {
 
     println!("`hd build`, nothing to do (target: at most 10 ms more than ninja)");
     let ninja = Work::of([sample.run("ninja", outside.join("build"))]);
-    let [bare, ours] = medians(101, [ninja, Work::of([hd!(sample, outside, "build")])]);
-    let figure = format!("{ours:.1} ms; ninja {bare:.1} ms; {:+.1} ms", ours - bare);
-    report("outside prefix", &figure, ours - bare <= 10.0);
+    let [ours, released] = programs().map(|it| Work::of([sample.run(it, &outside).arg("build")]));
+    let [bare, ours, released] = medians(101, [ninja, ours, released]);
+    let more = ours - bare;
+    let figure =
+        format!("{ours:.1} ms; ninja {bare:.1} ms; {more:+.1} ms; release {released:.1} ms");
+    report("outside prefix", &figure, more <= 10.0);
 
     println!("`hd test` of one test (target: at most 10% more than ninja, then lit)");
     for (what, offload) in [("outside prefix", &outside), ("own distribution", &own)] {
@@ -34,10 +37,13 @@ pub fn measure() {
             sample.run("ninja", &build).arg("hlsl-test-depends"),
             lit.arg("-sv").arg(build.join("test/clang-vk").join(TEST)),
         ]);
-        let ours = Work::of([hd!(sample, offload, "test", "clang-vk", TEST)]);
-        let [bare, ours] = medians(31, [by_hand, ours]);
+        let test = |it| Work::of([sample.run(it, offload).args(["test", "clang-vk", TEST])]);
+        let [ours, released] = programs().map(test);
+        let [bare, ours, released] = medians(31, [by_hand, ours, released]);
         let more = (ours / bare - 1.0) * 100.0;
-        let figure = format!("{ours:.0} ms; ninja and lit {bare:.0} ms; {more:+.1}%");
+        let figure = format!(
+            "{ours:.0} ms; ninja and lit {bare:.0} ms; {more:+.1}%; release {released:.0} ms"
+        );
         report(what, &figure, more <= 10.0);
     }
 }

@@ -3,6 +3,12 @@ use std::time::Instant;
 
 use hd_testkit::Run;
 
+/// The program that is measured, and the release that it must keep up with.
+pub fn programs() -> [String; 2] {
+    let release = std::env::var("HD_RELEASE").expect("`./dev bench` sets HD_RELEASE");
+    [env!("CARGO_BIN_EXE_hd").into(), release]
+}
+
 /// Commands that are timed as one, each after the other.
 pub struct Work(Vec<Command>);
 
@@ -37,5 +43,5 @@ pub fn medians<const N: usize>(rounds: usize, mut works: [Work; N]) -> [f64; N] 
 /// Prints one figure, and whether it meets its target.
 pub fn report(what: &str, figure: &str, met: bool) {
     let verdict = if met { "ok" } else { "MISSED" };
-    println!("  {what:<20} {figure:<50} {verdict}");
+    println!("  {what:<20} {figure:<72} {verdict}");
 }

@@ -8,7 +8,7 @@ use hlsl_triage::bisect::Verdict;
 use hlsl_worktree::Kind;
 use serde_json::json;
 
-use crate::args::{Choose, ProfileName, RunFlags};
+use crate::args::BuildOptions;
 use crate::explain::because;
 use crate::output::BOLD;
 use crate::{Context, Failure, Outcome};
@@ -39,11 +39,7 @@ pub struct Args {
     #[arg(last = true, value_name = "CHECK", required_unless_present = "reset")]
     check: Vec<String>,
     #[command(flatten)]
-    choose: Choose,
-    #[command(flatten)]
-    profile: ProfileName,
-    #[command(flatten)]
-    run: RunFlags,
+    build: BuildOptions,
 }
 
 #[derive(Parser)]
@@ -73,15 +69,11 @@ pub fn run(ctx: &Context, args: &Args) -> Outcome {
     let kind = args.kind.as_deref().map(str::parse::<Kind>).transpose();
     let kind = kind.map_err(|error| Failure::from(&error))?;
     let Some((kind, good)) = kind.zip(args.good.as_ref()) else {
-        return ctx.carry_out(
-            ctx.engine.plan_bisect_reset(kind)?,
-            args.run.dry,
-            |removed| {
-                let text = removed.first().map_or("no bisection is unfinished", |_| "");
-                ctx.out
-                    .result(json!({ "removed": removed }), || text.into())
-            },
-        );
+        let plan = ctx.engine.plan_bisect_reset(kind)?;
+        return ctx.carry_out(plan, args.build.run.dry, |removed| {
+            let text = removed.first().map_or("no bisection is unfinished", |_| "");
+            (ctx.out).result(json!({ "removed": removed }), || text.into())
+        });
     };
     let (check, lit_args) = match CheckArgs::try_parse_from(&args.check).map_err(|it| usage(&it))? {
         CheckArgs::Test { words, lit_args } => (BisectCheck::Test(words), lit_args),
@@ -90,10 +82,9 @@ pub fn run(ctx: &Context, args: &Args) -> Outcome {
     };
     let mut request = BisectRequest::new(kind, good, check);
     (request.bad, request.lit_args) = (args.bad.clone(), lit_args);
-    (request.target, request.flags) = (args.choose.target(&args.profile), args.run.flags());
-    ctx.carry_out(ctx.engine.plan_bisect(&request)?, args.run.dry, |it| {
-        show(ctx, &it)
-    })
+    (request.target, request.flags) = args.build.parts();
+    let plan = ctx.engine.plan_bisect(&request)?;
+    ctx.carry_out(plan, args.build.run.dry, |it| show(ctx, &it))
 }
 
 fn show(ctx: &Context, outcome: &BisectOutcome) -> Outcome {
@@ -130,11 +121,8 @@ fn show(ctx: &Context, outcome: &BisectOutcome) -> Outcome {
 
 fn usage(error: &clap::Error) -> Failure {
     let message = error.to_string();
-    let first_paragraph = message
-        .trim_start_matches("error: ")
-        .split("\n\n")
-        .next()
-        .unwrap_or("");
+    let message = message.trim_start_matches("error: ");
+    let first_paragraph = message.split("\n\n").next().unwrap_or("");
     Failure::refused("usage", format!("after `--`: {first_paragraph}"))
         .hint("the check is `test [SUITE] [SELECTOR…]`, `lit PATH…` or `build [TARGET…]`; every option but --lit-args goes before `--`")
 }

@@ -1,9 +1,9 @@
 //! `hd configure`, `hd build` and `hd dist`.
 
-use hlsl_engine::BuildRequest;
+use hlsl_engine::{BuildFlags, BuildRequest, Target};
 use serde_json::json;
 
-use crate::args::{Choose, ProfileName, RunFlags};
+use crate::args::{BuildOptions, Choose, ProfileName, RunFlags};
 use crate::{Context, Outcome};
 
 #[derive(clap::Args, Clone)]
@@ -14,9 +14,9 @@ pub struct Fresh {
 }
 
 impl Fresh {
-    fn request(&self, choose: &Choose, profile: &ProfileName, run: &RunFlags) -> BuildRequest {
+    fn request(&self, parts: (Target, BuildFlags)) -> BuildRequest {
         let mut request = BuildRequest::default();
-        (request.target, request.flags) = (choose.target(profile), run.flags());
+        (request.target, request.flags) = parts;
         request.fresh = self.fresh;
         request
     }
@@ -30,11 +30,7 @@ pub struct ConfigureArgs {
     #[command(flatten)]
     fresh: Fresh,
     #[command(flatten)]
-    choose: Choose,
-    #[command(flatten)]
-    profile: ProfileName,
-    #[command(flatten)]
-    run: RunFlags,
+    build: BuildOptions,
 }
 
 #[derive(clap::Args)]
@@ -45,11 +41,7 @@ pub struct BuildArgs {
     #[command(flatten)]
     fresh: Fresh,
     #[command(flatten)]
-    choose: Choose,
-    #[command(flatten)]
-    profile: ProfileName,
-    #[command(flatten)]
-    run: RunFlags,
+    build: BuildOptions,
 }
 
 #[derive(clap::Args)]
@@ -63,23 +55,24 @@ pub struct DistArgs {
 }
 
 pub fn configure(ctx: &Context, args: &ConfigureArgs) -> Outcome {
-    let request = args.fresh.request(&args.choose, &args.profile, &args.run);
+    let request = args.fresh.request(args.build.parts());
     let plan = ctx.engine.plan_configure(&request, &args.extra)?;
-    ctx.carry_out(plan, args.run.dry, |dir| {
+    ctx.carry_out(plan, args.build.run.dry, |dir| {
         ctx.out.result(json!({ "build_dir": dir }), String::new)
     })
 }
 
 pub fn build(ctx: &Context, args: &BuildArgs) -> Outcome {
-    let request = args.fresh.request(&args.choose, &args.profile, &args.run);
+    let request = args.fresh.request(args.build.parts());
     let plan = ctx.engine.plan_build(&request, &args.targets)?;
-    ctx.carry_out(plan, args.run.dry, |dir| {
+    ctx.carry_out(plan, args.build.run.dry, |dir| {
         ctx.out.result(json!({ "build_dir": dir }), String::new)
     })
 }
 
 pub fn dist(ctx: &Context, args: &DistArgs) -> Outcome {
-    let request = (args.fresh).request(&args.choose, &ProfileName::default(), &args.run);
+    let target = args.choose.target(&ProfileName::default());
+    let request = args.fresh.request((target, args.run.flags()));
     ctx.carry_out(ctx.engine.plan_dist(&request)?, args.run.dry, |prefix| {
         let text = format!("the distribution in {prefix} is up to date");
         ctx.out.result(json!({ "prefix": prefix }), || text)

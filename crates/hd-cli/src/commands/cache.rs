@@ -19,11 +19,7 @@ pub fn show(ctx: &Context) -> Outcome {
         (None, None) => vec![("cache", cache.sharing.message)],
     };
     rows.extend(cache.team_cache.clone().map(|url| ("team cache", url)));
-    rows.extend(
-        cache
-            .distributor
-            .map(|name| ("distribute", name.to_string())),
-    );
+    rows.extend(cache.distributor.map(|it| ("distribute", it.to_string())));
     let statistics = cache.tool.as_ref().map(|(.., statistics)| statistics);
     let document = json!({
         "tool": cache.tool.as_ref().map(|(tool, ..)| tool.name()),

@@ -57,10 +57,8 @@ fn show(ctx: &Context, name: &str, outcome: &ImportOutcome, to_do: &[Step]) -> O
     });
     let mut build = vec!["hd", "build", "--profile", name];
     build.extend(outcome.build_in.iter().flat_map(|there| ["--in", there]));
-    let mut last = format!(
-        "Read the options, then: {BOLD}{}{BOLD:#}",
-        shell_line(build)
-    );
+    let build = shell_line(build);
+    let mut last = format!("Read the options, then: {BOLD}{build}{BOLD:#}");
     if let [save] = to_do {
         (json["steps"], last) = (json!(to_do), ctx.out.would(save, ""));
     }
@@ -72,10 +70,7 @@ fn read(ctx: &Context, file: &str) -> Result<String, Failure> {
         let text = hlsl_fs::read_text(&ctx.cwd.join(file))?;
         return text.ok_or_else(|| Failure::refused("file", format!("there is no file {file}")));
     }
-    Ok(hlsl_fs::read_text_from(
-        std::io::stdin(),
-        "standard input".into(),
-    )?)
+    hlsl_fs::read_text_from(std::io::stdin(), "standard input".into()).map_err(Into::into)
 }
 
 /// The notes come last, where they are not scrolled away.

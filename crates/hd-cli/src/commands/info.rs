@@ -84,19 +84,13 @@ fn rows(ctx: &Context, info: &Info) -> Vec<Vec<String>> {
             Some(Err(_)) => format!("{BAD}broken{BAD:#}"),
             None => format!("{DIM}none{DIM:#}"),
         };
-        add(
-            (*kind).into(),
-            value,
-            dependency.as_ref().and_then(|it| it.source),
-        );
+        let source = dependency.as_ref().and_then(|it| it.source);
+        add((*kind).into(), value, source);
     }
-    let prefix = tree
-        .dist_prefix
-        .as_ref()
-        .map(|prefix| match hlsl_build::is_installed(prefix) {
-            true => prefix.to_string(),
-            false => format!("{prefix} (missing)"),
-        });
+    let prefix = (tree.dist_prefix.as_ref()).map(|it| match hlsl_build::is_installed(it) {
+        true => it.to_string(),
+        false => format!("{it} (missing)"),
+    });
     for (key, value) in [
         (Key::Mode, tree.mode.map(|mode| mode.to_string())),
         (Key::DistPrefix, prefix),

@@ -2,7 +2,7 @@
 
 use camino::Utf8Path;
 use hlsl_build::State;
-use hlsl_engine::{Listing, Sizes, WorktreeStatus};
+use hlsl_engine::{Sizes, WorktreeStatus};
 use hlsl_worktree::Kind;
 use serde_json::{Value, json};
 
@@ -20,16 +20,12 @@ pub struct Args {
 }
 
 pub fn run(ctx: &Context, args: &Args) -> Outcome {
-    let sizes = if args.sizes {
-        Sizes::Measured
-    } else {
-        Sizes::LeftOut
+    let sizes = match args.sizes {
+        true => Sizes::Measured,
+        false => Sizes::LeftOut,
     };
-    let Listing {
-        workspace,
-        worktrees,
-        ..
-    } = ctx.engine.list(args.target.spec.as_deref(), sizes)?;
+    let listing = ctx.engine.list(args.target.spec.as_deref(), sizes)?;
+    let (workspace, worktrees) = (listing.workspace, listing.worktrees);
     let total = (args.sizes).then(|| worktrees.iter().filter_map(size).sum());
     let json = ctx.out.is_json().then(|| {
         let entries = Value::from_iter(worktrees.iter().map(status_json));

@@ -2,7 +2,7 @@
 
 use hlsl_engine::{TestRequest, Tests};
 
-use crate::args::{Choose, ProfileName, RunFlags};
+use crate::args::BuildOptions;
 use crate::commands::runs;
 use crate::{Context, Outcome};
 
@@ -47,11 +47,7 @@ struct SharedArgs {
     #[arg(long, value_name = "RUN", help_heading = RECORDED)]
     baseline: Option<String>,
     #[command(flatten)]
-    choose: Choose,
-    #[command(flatten)]
-    profile: ProfileName,
-    #[command(flatten)]
-    run: RunFlags,
+    build: BuildOptions,
 }
 
 pub fn test(ctx: &Context, args: &TestArgs) -> Outcome {
@@ -70,10 +66,12 @@ pub fn lit(ctx: &Context, args: &LitArgs) -> Outcome {
 }
 
 fn run(ctx: &Context, args: &SharedArgs, mut request: TestRequest) -> Outcome {
-    (request.target, request.flags) = (args.choose.target(&args.profile), args.run.flags());
+    (request.target, request.flags) = args.build.parts();
     (request.save, request.baseline) = (args.save.clone(), args.baseline.clone());
     request.lit_args = args.lit_args.clone();
-    ctx.carry_out(ctx.engine.plan_test(&request)?, args.run.dry, |outcome| {
-        runs::conclude(ctx, &request, &outcome)
-    })
+    ctx.carry_out(
+        ctx.engine.plan_test(&request)?,
+        args.build.run.dry,
+        |outcome| runs::conclude(ctx, &request, &outcome),
+    )
 }

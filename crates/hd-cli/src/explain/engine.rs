@@ -75,15 +75,10 @@ impl From<&Error> for Failure {
             Prerequisite {
                 template, worktree, ..
             } => {
-                let verb = if *template == TemplateName::Dxc {
-                    "build"
-                } else {
-                    "dist"
-                };
-                refused("prerequisite").suggest(
-                    "build it",
-                    shell_line(["hd", verb, "--in", worktree.as_str()]),
-                )
+                let is_dxc = *template == TemplateName::Dxc;
+                let verb = if is_dxc { "build" } else { "dist" };
+                let command = shell_line(["hd", verb, "--in", worktree.as_str()]);
+                refused("prerequisite").suggest("build it", command)
             }
             OutOfMemory {
                 job,

@@ -32,15 +32,9 @@ impl From<&Error> for Failure {
                 cause,
             } => {
                 let name = owner.file_name().unwrap_or_default();
-                let inner = Self::from(&**cause);
-                Self::refused(
-                    "pin",
-                    format!(
-                        "the {key} pin of {name}, `{value}`, is broken: {}",
-                        inner.message
-                    ),
-                )
-                .suggest(
+                let why = Self::from(&**cause).message;
+                let message = format!("the {key} pin of {name}, `{value}`, is broken: {why}");
+                Self::refused("pin", message).suggest(
                     format!("choose another with --{key}, or forget the pin"),
                     shell_line(["hd", "unlink", key.name(), "--in", owner.as_str()]),
                 )

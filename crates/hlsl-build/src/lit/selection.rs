@@ -88,12 +88,16 @@ impl Selection {
     }
 
     /// Refuses a selector that no source file of these suites matches, before
-    /// anything is built. Unit tests have no files to match, so they pass.
+    /// anything is built. Unit tests have no files, so beside them a pattern passes.
     pub fn check(&self, suites: &[Suite]) -> Result<()> {
         let unchecked = |selector: &Selector| {
-            suites.iter().any(|suite| {
-                suite.is_unit() && selector.suite.as_ref().is_none_or(|name| name == "unit")
-            })
+            let names_a_file = [".test", ".yaml"]
+                .iter()
+                .any(|end| selector.typed.ends_with(end));
+            !names_a_file
+                && suites.iter().any(|suite| {
+                    suite.is_unit() && selector.suite.as_ref().is_none_or(|name| name == "unit")
+                })
         };
         let may_be_empty = |selector: &Selector| match &selector.meaning {
             Meaning::Path(path) => self.tests_dir.join(path).is_dir(),

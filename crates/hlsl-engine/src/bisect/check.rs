@@ -2,7 +2,6 @@
 
 use camino::Utf8Path;
 use hlsl_build::Cause;
-use hlsl_build::lit::Suite;
 use hlsl_resolve::{Key, Provider, Resolver, Source};
 use hlsl_triage::Report;
 use hlsl_worktree::{Kind, Worktree};
@@ -12,7 +11,7 @@ use crate::build::Need;
 use crate::context::Context;
 use crate::executor::Executor;
 use crate::project::Project;
-use crate::testing::Selected;
+use crate::testing::{Selected, suites};
 use crate::verdict::{Verdict, verdict};
 use crate::{Error, Result, Tests, check};
 
@@ -65,12 +64,8 @@ impl Check {
                 // Nothing is compiled against DXC, nor DXC against anything.
                 let apart = kind == Kind::Dxc || target.kind() == Kind::Dxc;
                 let built = if apart { &subject } else { &target };
-                (
-                    What::Build,
-                    targets,
-                    Project::to_build(ctx, &resolver, built, profile)?,
-                    None,
-                )
+                let project = Project::to_build(ctx, &resolver, built, profile)?;
+                (What::Build, targets, project, None)
             }
             BisectCheck::Test(words) => {
                 let (project, selected) = read(&target, &Tests::Words(words.clone()))?;
@@ -84,9 +79,9 @@ impl Check {
                 let (what, paths) = match &selected {
                     Selected::Paths(own) => (
                         What::OwnPaths,
-                        own.iter().map(ToString::to_string).collect(),
+                        own.iter().cloned().map(String::from).collect(),
                     ),
-                    Selected::Offload { .. } => (What::OffloadPaths, paths),
+                    Selected::Offload(..) => (What::OffloadPaths, paths),
                 };
                 (what, paths, project, Some(selected))
             }
@@ -107,15 +102,12 @@ impl Check {
             .find(|source| source.kind() == kind)
             .cloned();
         let lit_args = request.lit_args.clone();
-        Ok((
-            Self {
-                what,
-                words,
-                lit_args,
-            },
-            project,
-            used.unwrap_or(subject),
-        ))
+        let check = Self {
+            what,
+            words,
+            lit_args,
+        };
+        Ok((check, project, used.unwrap_or(subject)))
     }
 
     pub(super) fn needs_dxc(&self) -> bool {
@@ -137,7 +129,7 @@ impl Check {
             let is_path = path.exists()
                 && self.what != What::Build
                 && !word.is_empty()
-                && !Suite::usual_names().contains(&word.as_str());
+                && !suites::is_usual(word);
             moved(&path).filter(|_| is_path).unwrap_or(word.clone())
         };
         Self {
@@ -167,10 +159,8 @@ impl Check {
             }
             (Some(Cause::UnknownTarget), _) => untestable(Error::NoSuchTarget),
             (_, error) if error.is_bad_selector() || error.is_bad_template() => untestable(error),
-            (
-                _,
-                error @ (Error::NoSuchSuite { .. } | Error::NothingExecuted(_) | Error::CutShort),
-            ) => untestable(error),
+            (_, error @ (Error::NoSuchSuite { .. } | Error::CutShort)) => untestable(error),
+            (_, error @ Error::NothingExecuted(_)) => untestable(error),
             (_, error @ (Error::LitFailed | Error::UnreadableReport(_))) => untestable(error),
             (_, error) => Err(error),
         }
@@ -195,7 +185,6 @@ impl Check {
         check::selection(ctx, project, &selected)?;
         let built = executor.build_tests(project, &selected, &options, Need::UpToDate)?;
         let lit = executor.run_lit(&built, &driver.env, &ctx.cancel)?;
-        let lit = lit.expect("a preview tries no commit");
         match verdict(&lit.report, lit.state, lit.fault, None) {
             Verdict::Inconclusive(why) => Err(*why),
             _ => Ok(CheckOutcome::Tested(lit.report)),
@@ -209,15 +198,10 @@ fn subject(resolver: &Resolver, target: &Worktree, kind: Kind) -> Result<Worktre
         return Ok(target.clone());
     }
     let found = resolver.dependency(target, kind)?;
-    match found
-        .filter(|it| it.source != Source::Prebuilt)
-        .map(|it| it.value)
-    {
+    let chosen = found.filter(|it| it.source != Source::Prebuilt);
+    match chosen.map(|it| it.value) {
         Some(Provider::Worktree(worktree)) => Ok(worktree),
         Some(other) => Err(Error::NoHistory(kind, other.to_string())),
-        None => Ok(resolver
-            .nearby(target, kind)?
-            .ok_or(Error::NoCheckout(kind))?
-            .value),
+        None => (resolver.nearby(target, kind)?.map(|it| it.value)).ok_or(Error::NoCheckout(kind)),
     }
 }

@@ -72,10 +72,8 @@ impl PinnedInputs {
         let mut copies = BTreeMap::new();
         for worktree in built.chain(&project.offload).chain(&project.golden) {
             if worktree != subject && !copies.contains_key(&worktree.kind()) {
-                copies.insert(
-                    worktree.kind(),
-                    (worktree.clone(), worktree.snapshot(&executor.ctx.env)?),
-                );
+                let snapshot = worktree.snapshot(&executor.ctx.env)?;
+                copies.insert(worktree.kind(), (worktree.clone(), snapshot));
             }
         }
         let borrowed = borrowed.into_iter().map(|product| {
@@ -96,29 +94,19 @@ impl PinnedInputs {
 
     /// All that a verdict depends on, but for the commit.
     pub(crate) fn fingerprint(&self, ctx: &Context, check: &Check) -> Result<String> {
-        let mut parts = vec![format!(
-            "{check:?} {:?}",
-            vulkan::build_environment(ctx).get("VK_DRIVER_FILES")
-        )];
+        let driver = vulkan::build_environment(ctx).get("VK_DRIVER_FILES");
+        let mut parts = vec![format!("{check:?} {driver:?}")];
         for job in self.project.jobs() {
             parts.extend(job.configuration(ctx)?.arguments().words());
         }
-        parts.extend(
-            self.copies
-                .values()
-                .map(|(_, snapshot)| snapshot.id().into()),
-        );
+        parts.extend(self.copies.values().map(|(_, it)| it.id().into()));
         parts.extend(self.borrowed.iter().map(|(_, look)| look.clone()));
         Ok(parts.join("\n"))
     }
 
     /// Refuses to go on once the user has rebuilt what was borrowed.
     pub(crate) fn check_unchanged(&self) -> Result<()> {
-        match self
-            .borrowed
-            .iter()
-            .find(|(product, look)| product.look() != *look)
-        {
+        match self.borrowed.iter().find(|(it, look)| it.look() != *look) {
             None => Ok(()),
             Some((product, _)) => Err(Error::InputChanged(product.dir().into())),
         }
@@ -132,10 +120,8 @@ fn is_current(
 ) -> Result<bool> {
     let _lock = executor.lock_tree(&job.tree)?;
     let configuration = job.configuration(executor.ctx)?;
-    let is_current = executor
-        .ctx
-        .ask_planner(&job.tree, |planner| plan(planner, &configuration))?
-        .is_empty();
+    let steps = (executor.ctx).ask_planner(&job.tree, |it| plan(it, &configuration))?;
+    let is_current = steps.is_empty();
     if !is_current && executor.no_auto {
         return Err(Error::StaleInput(job.tree.dir().into()));
     }
@@ -155,12 +141,8 @@ impl Product {
             Self::Distribution(prefix) => ([prefix.join("bin"), prefix.join("lib")], ""),
             Self::Dxc(bin) => ([bin.clone(), bin.with_file_name("lib")], "dx"),
         };
-        let entries = dirs
-            .iter()
-            .flat_map(|dir| dir.read_dir_utf8())
-            .flatten()
-            .flatten();
-        let files = entries
+        let entries = dirs.iter().flat_map(|dir| dir.read_dir_utf8()).flatten();
+        let files = (entries.flatten())
             .filter(|entry| entry.file_name().contains(in_name))
             .filter_map(|entry| {
                 let file = entry.path().metadata().ok().filter(|file| file.is_file())?;

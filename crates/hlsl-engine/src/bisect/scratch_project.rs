@@ -26,10 +26,8 @@ pub(crate) struct StandIns(pub Vec<(Worktree, Worktree)>);
 impl StandIns {
     /// Where a path in one of the user's worktrees is in its stand-in.
     pub(crate) fn path(&self, path: &Utf8Path) -> Option<Utf8PathBuf> {
-        let inside = self
-            .0
-            .iter()
-            .filter_map(|(own, scratch)| Some((path.strip_prefix(own.path()).ok()?, scratch)));
+        let pairs = self.0.iter();
+        let inside = pairs.filter_map(|(own, it)| Some((path.strip_prefix(own.path()).ok()?, it)));
         let (rest, scratch) = inside.min_by_key(|(rest, _)| rest.as_str().len())?;
         Some(scratch.path().join(rest))
     }
@@ -46,21 +44,14 @@ impl StandIns {
         if let Some(Llvm::Own { job: own, .. }) = &own.llvm {
             let mut job = self.job(ctx, own)?;
             // Its cache script is part of the pinned LLVM, not of a searched suite.
-            if let Some(offload) = own
-                .values
-                .get(Placeholder::OffloadSrc)
-                .filter(|_| !self.is_searched(&own.worktree))
-            {
+            let offload = own.values.get(Placeholder::OffloadSrc);
+            if let Some(offload) = offload.filter(|_| !self.is_searched(&own.worktree)) {
                 job.set(Placeholder::OffloadSrc, offload.into());
             }
             let prefix = distribution_prefix(&job.worktree);
-            project
-                .main
-                .set(Placeholder::LlvmCmakeDir, &prefix.join("lib/cmake/llvm"));
-            project.llvm = Some(Llvm::Own {
-                job: job.into(),
-                prefix,
-            });
+            project.main.link_against(&prefix);
+            let job = job.into();
+            project.llvm = Some(Llvm::Own { job, prefix });
         }
         if let Some(job) = own.dxc_job() {
             project.use_dxc(Dxc::built_by(self.job(ctx, job)?));
@@ -74,9 +65,7 @@ impl StandIns {
     }
 
     fn is_searched(&self, worktree: &Worktree) -> bool {
-        self.0
-            .first()
-            .is_some_and(|(searched, _)| searched == worktree)
+        self.0.first().is_some_and(|(it, _)| it == worktree)
     }
 
     /// The job in a scratch tree, configured as the user's own tree is.
@@ -106,12 +95,8 @@ impl StandIns {
         };
         job.extra = own.tree.remembered()?.into_iter().map(moved).collect();
         // CMake's cache would keep one commit's defaults for the next.
-        if own
-            .companions
-            .iter()
-            .chain([&own.worktree])
-            .any(|source| self.is_searched(source))
-        {
+        let mut sources = own.companions.iter().chain([&own.worktree]);
+        if sources.any(|source| self.is_searched(source)) {
             job.refresh = Refresh::EmptyCache;
         }
         Ok(job)

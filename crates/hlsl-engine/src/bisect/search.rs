@@ -35,9 +35,8 @@ impl Engine {
         let scratch = scratch.with_cancel_token(ctx.cancel.clone());
         Ok(Plan::open_ended(ctx, move |executor| {
             let ctx = executor.ctx;
-            let _claim = (!executor.is_preview())
-                .then(|| claim(ctx, &scratch))
-                .transpose()?;
+            let claimed = (!executor.is_preview()).then(|| claim(ctx, &scratch));
+            let _claim = claimed.transpose()?;
             let inputs = &PinnedInputs::new(executor, project.clone(), &check, &subject)?;
             // That flag has had its say on the inputs; the searched repository must be built.
             let mut building = Executor::new(ctx);
@@ -53,9 +52,7 @@ impl Engine {
                 executor.list(search.outline(range.as_ref()).into_iter().map(Step::new));
                 return Ok(None);
             }
-            let range = range
-                .clone()
-                .map_or_else(|| search.fetch(&good, &bad), Ok)?;
+            let range = (range.clone()).map_or_else(|| search.fetch(&good, &bad), Ok)?;
             search.announce(&range)?;
             search.run(range).map(Some)
         }))
@@ -67,11 +64,8 @@ impl Search<'_> {
     /// depends on their verdicts.
     fn outline(&self, range: Option<&CommitRange>) -> Vec<String> {
         let (name, dir, inputs) = (self.subject.name(), self.scratch.path(), self.inputs);
-        let mut steps = Vec::from_iter(
-            range
-                .is_none()
-                .then(|| format!("deepen {name} until it has both ends")),
-        );
+        let deepen = format!("deepen {name} until it has both ends");
+        let mut steps = Vec::from_iter(range.is_none().then_some(deepen));
         steps.push(format!("check {name} out in {dir}"));
         steps.extend(
             (inputs.copies.values()).map(|(own, _)| format!("copy {} to {dir}", own.name())),
@@ -81,20 +75,14 @@ impl Search<'_> {
             let (name, template) = (job.worktree.name(), job.template);
             format!("build {name} there, from the {template} template")
         }));
-        match range.map(|it| {
-            (
-                &it.base,
-                Bisection::new(&it.base, it.commits.clone()).next(),
-            )
-        }) {
+        let first = range.map(|it| (&it.base, Bisection::new(&it.base, it.commits.clone())));
+        match first.map(|(good, bisection)| (good, bisection.next())) {
             Some((good, Next::Try(first))) => {
                 let (bad, suspects, more) = (first.commit, first.suspects, first.left - 1);
-                steps.push(format!(
-                    "try the bad end, {bad:.12}, and the good end, {good:.12}"
-                ));
-                steps.push(format!(
-                    "search {suspects} commits in about {more} more steps"
-                ));
+                steps.extend([
+                    format!("try the bad end, {bad:.12}, and the good end, {good:.12}"),
+                    format!("search {suspects} commits in about {more} more steps"),
+                ]);
             }
             _ => steps.push("try both ends, then search the commits between them".into()),
         }
@@ -107,11 +95,11 @@ impl Search<'_> {
         let relay = GitRelay::new(ctx);
         let lock = ctx.workspace()?.lock_repositories(&ctx.holder(), &relay)?;
         let announce = |count| {
-            let (step, is_brief) = (
-                &Step::new(format!("deepen {name} by {count} commits")),
-                false,
-            );
-            ctx.emit(Event::Step { step, is_brief });
+            let step = &Step::new(format!("deepen {name} by {count} commits"));
+            ctx.emit(Event::Step {
+                step,
+                is_brief: false,
+            });
         };
         Ok(lock.fetch_commit_range(self.subject, good, bad, announce)?)
     }
@@ -130,10 +118,9 @@ impl Search<'_> {
             ));
         }
         for (own, snapshot) in inputs.copies.values() {
-            let work = snapshot
-                .is_modified()
-                .then_some(", with its uncommitted changes");
-            let (name, head, work) = (own.name(), own.head(&ctx.env)?, work.unwrap_or(""));
+            let changes = ", with its uncommitted changes";
+            let work = if snapshot.is_modified() { changes } else { "" };
+            let (name, head) = (own.name(), own.head(&ctx.env)?);
             ctx.note(format!("holding {name} at {head:.12}{work}"));
         }
         (inputs.borrowed()).for_each(|dir| ctx.note(format!("using {dir} as it is")));
@@ -193,28 +180,22 @@ impl Search<'_> {
             Finding::OneOf(commits) => (None, commits),
             Finding::WrongEnd(end, trial) => return Err(Error::WrongEnd(end, trial, last_cause)),
         };
-        let with_subject = |it: String| {
-            self.subject
-                .commit_subject(&it, &ctx.env)
-                .map(|text| (it, text))
-        };
+        let with_subject = |it: String| Ok((it.clone(), self.subject_of(&it)?));
         Ok(BisectOutcome {
             worktree: self.subject.clone(),
             first_bad,
-            candidates: commits
-                .into_iter()
-                .map(with_subject)
-                .collect::<Result<_, _>>()?,
+            candidates: Result::<_>::from_iter(commits.into_iter().map(with_subject))?,
             bisection,
         })
     }
 
+    fn subject_of(&self, commit: &str) -> Result<String> {
+        Ok((self.subject).commit_subject(commit, &self.executor.ctx.env)?)
+    }
+
     fn try_commit(&self, step: &bisect::Step) -> Result<CheckOutcome> {
         let ctx = self.executor.ctx;
-        ctx.emit(Event::Trying(
-            step,
-            &self.subject.commit_subject(&step.commit, &ctx.env)?,
-        ));
+        ctx.emit(Event::Trying(step, &self.subject_of(&step.commit)?));
         let searched = self.scratch.check_out(self.subject, &step.commit)?;
         let mut stand_ins = StandIns(vec![(self.subject.clone(), searched)]);
         for (own, snapshot) in self.inputs.copies.values() {

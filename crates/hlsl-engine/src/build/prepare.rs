@@ -44,19 +44,14 @@ impl Executor<'_> {
     }
 
     pub(crate) fn build(&self, job: &Job, prepared: &Prepared, targets: &[String]) -> Result<()> {
-        let step = self
-            .ctx
-            .ask_planner(&job.tree, |it| Ok(it.build(targets)))?;
+        let step = (self.ctx).ask_planner(&job.tree, |it| Ok(it.build(targets)))?;
         self.carry_out(job, &prepared.configuration, vec![step])
     }
 
     /// A directory inside a worktree looks as if it followed that worktree's sources.
     fn note_unmanaged(&self, project: &Project) -> Result<()> {
         let dxc = project.dxc.iter().filter(|it| it.job.is_none());
-        let llvm = project
-            .llvm
-            .iter()
-            .filter(|it| matches!(it, Llvm::Outside { .. }));
+        let llvm = (project.llvm.iter()).filter(|it| matches!(it, Llvm::Outside { .. }));
         for dir in dxc.map(|it| &*it.bin_dir).chain(llvm.map(Llvm::prefix)) {
             if let Some(maker) = self.ctx.workspace()?.containing(dir) {
                 let name = maker.name();

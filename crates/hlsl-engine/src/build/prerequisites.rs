@@ -1,5 +1,7 @@
 //! The DXC and the LLVM distribution that are built on the way to something else.
 
+use std::env::consts::EXE_SUFFIX;
+
 use hlsl_build::{State, Step, TemplateName, TreeLock};
 use hlsl_worktree::Worktree;
 
@@ -47,11 +49,7 @@ impl Executor<'_> {
         need: Need,
     ) -> Result<Option<TreeLock>> {
         let is_target = job.worktree == *target;
-        let present = job
-            .tree
-            .dir()
-            .join(format!("bin/dxc{}", std::env::consts::EXE_SUFFIX))
-            .exists();
+        let present = job.tree.dir().join(format!("bin/dxc{EXE_SUFFIX}")).exists();
         match need {
             Need::Nothing => return Ok(None),
             Need::Present if present && job.pins.is_empty() => {
@@ -81,11 +79,9 @@ impl Executor<'_> {
         match llvm {
             Llvm::System(system) => system.provide(self).map(|()| None),
             Llvm::Outside { made_by, .. } => {
-                let lock = made_by
-                    .as_ref()
-                    .map(|tree| self.lock_products(tree))
-                    .transpose()?;
-                llvm.check_installed().map(|()| lock.flatten())
+                let lock = made_by.as_ref().map(|tree| self.lock_products(tree));
+                let lock = lock.transpose()?.flatten();
+                llvm.check_installed().map(|()| lock)
             }
             Llvm::Own { job, prefix } => {
                 let _lock = self.lock(&job.worktree, &job.tree)?;

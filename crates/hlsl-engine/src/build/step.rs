@@ -36,10 +36,7 @@ impl Executor<'_> {
             // Ninja strips the compilers' colours when it writes to a pipe.
             env.set("CLICOLOR_FORCE", "1");
         }
-        let users = job.users_configuration(ctx)?;
-        let cache = ctx
-            .settings()?
-            .compiler_cache(users.arguments(), &ctx.env)?;
+        let cache = ctx.compiler_cache(job.users_configuration(ctx)?.arguments())?;
         let launcher = job.launcher(&cache);
         launcher.install()?;
         launcher.apply(&mut env);
@@ -61,10 +58,8 @@ impl Executor<'_> {
         let ctx = self.ctx;
         for worktree in std::iter::once(&job.worktree).chain(&job.companions) {
             if !worktree.missing_submodules()?.is_empty() {
-                self.step(
-                    format!("fill the submodules of {}", worktree.path()),
-                    || Ok(worktree.fill_submodules_until(&ctx.env, &ctx.cancel)?),
-                )?;
+                let fill = || Ok(worktree.fill_submodules_until(&ctx.env, &ctx.cancel)?);
+                self.step(format!("fill the submodules of {}", worktree.path()), fill)?;
             }
         }
         let forgotten = job.tree.remembered()?;
@@ -104,19 +99,16 @@ impl Executor<'_> {
 
     /// Points clangd at the job's tree. `guest` is an offload worktree built in it.
     pub(super) fn link_database(&self, job: &Job, guest: Option<&Worktree>) -> Result<()> {
-        let guest = guest.filter(|&guest| *guest != job.worktree);
+        let (ctx, guest) = (self.ctx, guest.filter(|&guest| *guest != job.worktree));
         let worktrees = std::iter::once(&job.worktree).chain(guest);
         for worktree in worktrees.filter(|_| job.profile.is_none()) {
-            let step = self
-                .ctx
-                .ask_planner(&job.tree, |it| Ok(it.link_database(worktree.path())))?;
+            let step = ctx.ask_planner(&job.tree, |it| Ok(it.link_database(worktree.path())))?;
             let Some(step) = step else { continue };
             self.hide_products(worktree)?;
             // Windows lets few users make links, and a build does not need this one.
             if let Err(error) = self.run(step, &self.ctx.env) {
                 self.check_not_cancelled()?;
-                self.ctx
-                    .warn(format!("clangd will not find this build: {error}"));
+                ctx.warn(format!("clangd will not find this build: {error}"));
             }
         }
         Ok(())

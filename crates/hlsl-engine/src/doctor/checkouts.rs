@@ -9,20 +9,14 @@ use hlsl_worktree::{Breakage, Kind, Workspace, Worktree};
 use super::check::{Check, or_ok};
 use crate::context::Context;
 use crate::project::Project;
-use crate::shell_line;
-use crate::{Error, Result};
+use crate::{Error, Result, shell_line};
 
 pub(crate) fn checks(
     ctx: &Context,
     workspace: &Workspace,
     target: Option<&(Resolver, Worktree)>,
 ) -> Vec<Check> {
-    let sound = || {
-        workspace
-            .worktrees()
-            .iter()
-            .filter(|it| it.breakage().is_none())
-    };
+    let sound = || (workspace.worktrees().iter()).filter(|it| it.breakage().is_none());
     let broken = workspace.worktrees().iter().filter_map(breakage);
     let mut submodules = Vec::from_iter(missing_checkouts(workspace));
     submodules.extend(sound().filter_map(nested_submodules));
@@ -76,9 +70,7 @@ fn breakage(worktree: &Worktree) -> Option<Check> {
 }
 
 fn missing_checkouts(workspace: &Workspace) -> Option<Check> {
-    let missing = Kind::ALL
-        .into_iter()
-        .filter(|&kind| workspace.root_checkout(kind).is_none());
+    let missing = (Kind::ALL.into_iter()).filter(|&kind| workspace.root_checkout(kind).is_none());
     let names = Vec::from_iter(missing.clone().map(Kind::directory));
     let only = Vec::from_iter(missing.map(Kind::name)).join(",");
     let message = format!("not checked out: {}", names.join(", "));
@@ -92,20 +84,10 @@ fn nested_submodules(worktree: &Worktree) -> Option<Check> {
         Ok(missing) => Vec::from_iter(missing.iter().map(ToString::to_string)),
         Err(error) => return Some(about(worktree, "submodules", error.into())),
     };
-    let message = format!(
-        "uninitialised in {}: {}",
-        worktree.name(),
-        missing.join(", ")
-    );
-    let fix = shell_line([
-        "git",
-        "-C",
-        worktree.path().as_str(),
-        "submodule",
-        "update",
-        "--init",
-        "--recursive",
-    ]);
+    let (name, paths) = (worktree.name(), missing.join(", "));
+    let message = format!("uninitialised in {name}: {paths}");
+    let dir = shell_line([worktree.path()]);
+    let fix = format!("git -C {dir} submodule update --init --recursive");
     (!missing.is_empty()).then(|| Check::warning("submodules", message).fix(fix))
 }
 
@@ -125,8 +107,7 @@ fn build_tree(ctx: &Context, resolver: &Resolver, worktree: &Worktree) -> Result
     if job.worktree != *worktree || State::of(job.tree.dir()) == State::Unconfigured {
         return Ok(None);
     }
-    let staleness = job.tree.staleness(&job.configuration(ctx)?)?;
-    let staleness = staleness.filter(|why| *why != Staleness::Unconfigured);
+    let staleness = (job.staleness(ctx)?).filter(|why| *why != Staleness::Unconfigured);
     Ok(staleness.map(|why| {
         let message = format!("{} disagrees with its resolution: {why}", job.tree.dir());
         Check::warning("trees", message).fix(command_in(worktree, &["build"]))
@@ -136,10 +117,8 @@ fn build_tree(ctx: &Context, resolver: &Resolver, worktree: &Worktree) -> Result
 fn gitignore_block(ctx: &Context, worktree: &Worktree) -> Option<Check> {
     let risk = match gitignore::status(worktree, &ctx.env) {
         Err(error) => {
-            return Some(Check::warning(
-                "gitignore",
-                format!("{}: {error}", worktree.name()),
-            ));
+            let message = format!("{}: {error}", worktree.name());
+            return Some(Check::warning("gitignore", message));
         }
         Ok(status) if status.hidden && status.edited => {
             "hidden from git, and so is an edit of yours to that file"
@@ -150,12 +129,7 @@ fn gitignore_block(ctx: &Context, worktree: &Worktree) -> Option<Check> {
         Ok(status) if status.block => "visible to git, and could be committed",
         Ok(_) => return None,
     };
-    let message = format!(
-        "CodeGraph's block in {}/.gitignore is {risk}",
-        worktree.path()
-    );
-    Some(
-        Check::warning("gitignore", message)
-            .fix(command_in(worktree, &["codegraph", "--restore-gitignore"])),
-    )
+    let (dir, restore) = (worktree.path(), ["codegraph", "--restore-gitignore"]);
+    let message = format!("CodeGraph's block in {dir}/.gitignore is {risk}");
+    Some(Check::warning("gitignore", message).fix(command_in(worktree, &restore)))
 }

@@ -9,9 +9,8 @@ use hlsl_worktree::{Kind, Worktree};
 
 use super::check::Check;
 use super::toolchain::shown;
-use crate::Result;
 use crate::context::Context;
-use crate::shell_line;
+use crate::{Result, shell_line};
 
 const NAME: &str = "dxc";
 
@@ -25,23 +24,18 @@ pub(crate) fn check(ctx: &Context, target: Option<&(Resolver, Worktree)>) -> Che
         Some(dxc) => shell_line(["hd", "build", "--in", dxc.path().as_str()]),
         None => "hd setup --only dxc && hd build --in DirectXShaderCompiler".into(),
     };
+    let warning = |message: &str| Check::warning(NAME, message).fix(&build);
     let path = bin_dir.map(|dir| dir.join(format!("dxc{EXE_SUFFIX}")));
     let Some(path) = path.filter(|path| path.exists()) else {
-        return Check::warning(
-            NAME,
-            "none is built or on PATH, so only the Clang suites run",
-        )
-        .fix(build);
+        return warning("none is built or on PATH, so only the Clang suites run");
     };
     // Only a compile is proof: not every DXC answers --version.
     let shown = Program::at(&path, &ctx.env).map_or(path.to_string(), |dxc| shown(&dxc));
     match check_spirv(&path, &ctx.env) {
         Ok(()) => Check::ok(NAME, format!("{shown} emits SPIR-V")),
-        Err(fault) => Check::warning(
-            NAME,
-            format!("it emits no SPIR-V, so the vk suite fails: {fault}"),
-        )
-        .fix(build),
+        Err(fault) => warning(&format!(
+            "it emits no SPIR-V, so the vk suite fails: {fault}"
+        )),
     }
 }
 
@@ -54,16 +48,11 @@ fn find(
         let workspace = ctx.workspace().ok()?;
         let kinds = [Kind::Offload, Kind::Llvm, Kind::Dxc].into_iter();
         let mut roots = kinds.filter_map(|kind| workspace.root_checkout(kind));
-        Some((
-            ctx.resolver().ok()?,
-            roots.find(|root| root.breakage().is_none())?.clone(),
-        ))
+        let root = roots.find(|root| root.breakage().is_none())?;
+        Some((ctx.resolver().ok()?, root.clone()))
     };
     let Some((resolver, target)) = target.cloned().or_else(of_root) else {
-        let named = ctx
-            .env
-            .get("HLSL_DXC_PREBUILT_DIR")
-            .map(|dir| ctx.cwd.join(dir));
+        let named = (ctx.env.get("HLSL_DXC_PREBUILT_DIR")).map(|dir| ctx.cwd.join(dir));
         let on_path = || Some(ctx.env.which("dxc")?.parent()?.into());
         return Ok((named.or_else(on_path), None));
     };

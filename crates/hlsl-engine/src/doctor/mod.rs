@@ -69,12 +69,8 @@ impl Engine {
             checks.extend(checkouts::checks(ctx, workspace, target.as_ref()));
         }
         checks.push(machine::disk(workspace.map_or(&ctx.cwd, |it| it.root())));
-        checks.extend(
-            request
-                .program
-                .iter()
-                .map(|own| machine::hd_on_path(own, &ctx.env)),
-        );
+        let program = request.program.as_deref();
+        checks.extend(program.map(|own| machine::hd_on_path(own, &ctx.env)));
         let workspace = workspace.map(|it| it.root().into());
         Ok(DoctorOutcome { workspace, checks })
     }
@@ -87,7 +83,6 @@ fn cmake_arguments(ctx: &Context) -> Result<Vec<String>> {
     for name in TemplateName::ALL {
         template(name)?;
     }
-    Ok(template(TemplateName::Llvm)?
-        .expand(&Default::default())
-        .words())
+    let arguments = template(TemplateName::Llvm)?.expand(&Default::default());
+    Ok(arguments.words())
 }

@@ -7,9 +7,8 @@ use hlsl_worktree::{Kind, Workspace};
 
 use super::check::{Check, CheckStatus};
 use super::install::{NEWEST_CMAKE, Package};
-use crate::cache;
 use crate::context::Context;
-use crate::shell_line;
+use crate::{cache, shell_line};
 
 const OLDEST_GIT: &str = "2.36";
 /// What upstream's offload suite asks for, when there is no checkout to read.
@@ -40,11 +39,8 @@ pub(crate) fn checks(
     let trial = trial.map(|cmake| Trial::run(&cmake, arguments, env));
     match &trial {
         Some(Ok(trial)) => {
-            checks.push(present(
-                "compiler",
-                &trial.compiler,
-                Package::COMPILER.command(env),
-            ));
+            let install = Package::COMPILER.command(env);
+            checks.push(present("compiler", &trial.compiler, install));
             checks.extend(trial.compiler.is_ok().then(|| linker(trial, env)));
             checks.push(python(trial.python.as_ref(), env));
             checks.extend(trial.compiler.is_ok().then(|| vulkan_headers(trial, env)));
@@ -99,11 +95,8 @@ fn cmake_version(cmake: &Program, workspace: Option<&Workspace>) -> Check {
     if unmet.is_empty() {
         return Check::ok("cmake", shown(cmake));
     }
-    let needs = Vec::from_iter(
-        unmet
-            .iter()
-            .map(|(who, version)| format!("{who} needs {version}")),
-    );
+    let need = |(who, version): &(_, _)| format!("{who} needs {version}");
+    let needs = Vec::from_iter(unmet.iter().map(need));
     let message = format!("{} is too old: {}", shown(cmake), needs.join(", "));
     Check::new(status, "cmake", message).fix(NEWEST_CMAKE)
 }
@@ -124,35 +117,22 @@ fn linker(trial: &Trial, env: &Environment) -> Check {
 }
 
 fn python(python: Option<&Python>, env: &Environment) -> Check {
-    let Some(Python {
-        program,
-        missing_packages,
-        ..
-    }) = python
-    else {
+    let Some(python) = python else {
         return Check::error("python", "CMake finds no Python of 3.8 or later")
             .fix(Package::PYTHON.command(env));
     };
-    if missing_packages.is_empty() {
-        return Check::ok(
-            "python",
-            format!("{}, with PyYAML and psutil", shown(program)),
-        );
+    let (program, missing) = (&python.program, &python.missing_packages);
+    let (name, lacks) = (shown(program), missing.join(" and "));
+    if missing.is_empty() {
+        return Check::ok("python", format!("{name}, with PyYAML and psutil"));
     }
-    let message = format!(
-        "{}, the one that CMake finds, lacks {}",
-        shown(program),
-        missing_packages.join(" and ")
-    );
+    let message = format!("{name}, the one that CMake finds, lacks {lacks}");
+    let pip = [program.path.as_str(), "-m", "pip", "install"];
     // A distribution's Python refuses pip.
     let is_the_systems = cfg!(target_os = "linux") && program.path.starts_with("/usr/bin");
     Check::error("python", message).fix(match is_the_systems {
         true => Package::PYTHON.command(env),
-        false => shell_line(
-            [program.path.as_str(), "-m", "pip", "install"]
-                .iter()
-                .chain(missing_packages),
-        ),
+        false => shell_line(pip.iter().chain(missing)),
     })
 }
 
@@ -171,16 +151,13 @@ fn vulkan_headers(trial: &Trial, env: &Environment) -> Check {
 /// `None` when the settings cannot be read, which is reported already.
 fn compiler_cache(ctx: &Context, compiler: Option<&Program>) -> Option<Check> {
     ctx.settings().ok()?;
-    Some(
-        match cache::sharing(ctx, compiler.map(|it| it.path.as_path())) {
-            Ok(found) if found.remedy.is_none() => Check::ok("cache", found.message),
-            Ok(found) => {
-                Check::warning("cache", found.message).fix(match ctx.env.which("ccache") {
-                    Some(_) => "export HLSL_CACHE=ccache".into(),
-                    None => Package::CCACHE.command(&ctx.env),
-                })
-            }
-            Err(error) => Check::of_error("cache", error),
-        },
-    )
+    let fix = match ctx.env.which("ccache") {
+        Some(_) => "export HLSL_CACHE=ccache".into(),
+        None => Package::CCACHE.command(&ctx.env),
+    };
+    Some(match cache::sharing(ctx, compiler.map(|it| &*it.path)) {
+        Ok(found) if found.remedy.is_none() => Check::ok("cache", found.message),
+        Ok(found) => Check::warning("cache", found.message).fix(fix),
+        Err(error) => Check::of_error("cache", error),
+    })
 }

@@ -4,10 +4,9 @@ use hlsl_vk::{Driver, Drivers, Probe, ProbeStatus, Problem, Selection, Source};
 
 use super::check::{Check, CheckStatus};
 use super::install::Package;
-use crate::Result;
 use crate::context::Context;
-use crate::shell_line;
 use crate::vulkan::{NO_LAVAPIPE, applied, describe_probe, diagnose, prober, select};
+use crate::{Result, shell_line};
 
 /// Windows and macOS have another API for the suite to test with.
 pub(crate) const WITHOUT_VULKAN: CheckStatus = match cfg!(any(windows, target_os = "macos")) {
@@ -61,15 +60,10 @@ fn chosen_driver(ctx: &Context, selection: &Selection, probe: &Probe) -> Check {
         (Some(device), _) if is_fallback => {
             Check::warning(CHOSEN, format!("{}: {}", NO_LAVAPIPE, device.name)).fix(install)
         }
-        (Some(device), _) => Check::ok(
-            CHOSEN,
-            format!(
-                "{}: {}, Vulkan {}",
-                selection.name(),
-                device.name,
-                device.api_version
-            ),
-        ),
+        (Some(device), _) => {
+            let (driver, name, version) = (selection.name(), &device.name, &device.api_version);
+            Check::ok(CHOSEN, format!("{driver}: {name}, Vulkan {version}"))
+        }
         (None, status) if is_fallback && status != ProbeStatus::Ok && !status.is_fatal() => {
             let message = format!("{}, and no device answers", NO_LAVAPIPE);
             Check::new(WITHOUT_VULKAN, CHOSEN, message).fix(install)

@@ -20,12 +20,8 @@ pub struct BuildRequest {
 }
 
 impl BuildRequest {
-    fn refresh(&self, otherwise: Refresh) -> Refresh {
-        if self.fresh {
-            Refresh::Fresh
-        } else {
-            otherwise
-        }
+    fn refresh(&self, usual: Refresh) -> Refresh {
+        if self.fresh { Refresh::Fresh } else { usual }
     }
 }
 

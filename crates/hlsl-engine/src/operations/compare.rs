@@ -31,17 +31,11 @@ impl Engine {
         let tests = Tests::InSuites(request.suites.clone(), request.selectors.clone());
         let profile = request.target.profile.as_deref();
         let (project, selected) = check::read_tests(&ctx, (&resolver, &target), profile, &tests)?;
-        let on = |driver: Option<&String>| {
-            check::lit(
-                &ctx,
-                &selected,
-                &request.lit_args,
-                driver.map(String::as_str),
-            )
-        };
-        let (options, first) = on(request.drivers.first())?;
+        let on = |driver| check::lit(&ctx, &selected, &request.lit_args, driver);
+        let mut names = request.drivers.iter().map(String::as_str);
+        let (options, first) = on(names.next())?;
         let mut drivers = vec![first];
-        for name in request.drivers.iter().skip(1) {
+        for name in names {
             drivers.push(on(Some(name))?.1);
         }
         check::selection(&ctx, &project, &selected)?;
@@ -49,13 +43,15 @@ impl Engine {
         Ok(Plan::open_ended(ctx, move |executor| {
             let probes = Vec::from_iter(drivers.iter().map(|it| it.start_probe(executor)));
             let built = executor.build_tests(&project, &selected, &options, Need::UpToDate)?;
+            if executor.is_preview() {
+                executor.list(drivers.iter().map(|_| built.step.description()));
+                return Ok(None);
+            }
             let (mut made, mut failed_on_lavapipe) = (Vec::new(), false);
             for (driver, probe) in drivers.iter().zip(probes) {
-                let Some(recorded) = executor.run_recorded(&project, &built, driver, probe)? else {
-                    continue;
-                };
+                let recorded = executor.run_recorded(&project, &built, driver, probe)?;
                 executor.check_not_cancelled()?;
-                match recorded.fault {
+                match recorded.lit.fault {
                     Some(fault) if fault.is_bad_selector() => return Err(fault),
                     // One broken driver should not cost the others their columns.
                     Some(fault) => executor.ctx.warn(fault),
@@ -64,11 +60,8 @@ impl Engine {
                 failed_on_lavapipe |= recorded.failed_on_lavapipe;
                 let id = recorded.run.as_ref().map(|run| format!("run {}", run.id()));
                 let label = Vec::from_iter(driver.name(&built).into_iter().chain(id)).join(", ");
-                let (run, report) = (recorded.run, recorded.report);
-                made.push((RunReport { label, run, report }, recorded.state));
-            }
-            if executor.is_preview() {
-                return Ok(None);
+                let (run, report) = (recorded.run, recorded.lit.report);
+                made.push((RunReport { label, run, report }, recorded.lit.state));
             }
             runs::prune(executor.ctx);
             let mut outcome = CompareOutcome::of(made)?;

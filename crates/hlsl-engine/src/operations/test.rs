@@ -91,39 +91,35 @@ impl Engine {
         let (options, driver) = check::lit(&ctx, &selected, &request.lit_args, None)?;
         request.save.as_deref().map(Store::check_name).transpose()?;
         // Now, while a worktree's latest run is not yet this one.
-        let baseline = request
-            .baseline
-            .as_deref()
-            .map(|word| baseline(&ctx, word))
-            .transpose()?;
+        let baseline = request.baseline.as_deref().map(|word| baseline(&ctx, word));
+        let baseline = baseline.transpose()?;
         check::selection(&ctx, &project, &selected)?;
         check::project(&ctx, &project)?;
-        let need = if request.no_build {
-            Need::Present
-        } else {
-            Need::UpToDate
+        let need = match request.no_build {
+            true => Need::Present,
+            false => Need::UpToDate,
         };
         Ok(Plan::open_ended(ctx, move |executor| {
             let ctx = executor.ctx;
             let probe = driver.start_probe(executor);
             let built = executor.build_tests(&project, &selected, &options, need)?;
-            let Some(recorded) = executor.run_recorded(&project, &built, &driver, probe)? else {
+            if executor.is_preview() {
+                executor.list([built.step.description()]);
                 return Ok(None);
-            };
+            }
+            let recorded = executor.run_recorded(&project, &built, &driver, probe)?;
             drop(built);
-            let (report, state, run) = (recorded.report, recorded.state, recorded.run);
+            let (report, state, run) = (recorded.lit.report, recorded.lit.state, recorded.run);
             let is_usable = state == RunState::Complete && report.executed() > 0;
             let held_against = baseline.as_ref().map(|baseline| Baseline {
                 report: &baseline.report,
                 needs_every_suite: selected.is_everything(),
             });
-            let verdict = verdict(&report, state, recorded.fault, held_against);
+            let verdict = verdict(&report, state, recorded.lit.fault, held_against);
             let usable = run.as_ref().filter(|_| is_usable);
             let outcome = TestOutcome {
                 not_saved: save(ctx, &request, usable, &verdict).err(),
-                earlier: baseline
-                    .clone()
-                    .or_else(|| previous(&recorded.history?, &report)),
+                earlier: (baseline.clone()).or_else(|| previous(&recorded.history?, &report)),
                 failed_on_lavapipe: recorded.failed_on_lavapipe,
                 verdict,
                 report,

@@ -1,8 +1,8 @@
 use camino::Utf8Path;
 use hlsl_build::cache::{CompilerCache, Launcher};
 use hlsl_build::{
-    Configuration, Placeholder, Placeholders, Profile, Refresh, Template, TemplateName, Tree,
-    memory,
+    Configuration, Placeholder, Placeholders, Profile, Refresh, Staleness, Template, TemplateName,
+    Tree, memory,
 };
 use hlsl_resolve::{PinChange, Resolver, Source, Sourced};
 use hlsl_worktree::{Kind, Worktree};
@@ -62,13 +62,15 @@ impl Job {
         self.values = std::mem::take(&mut self.values).with(placeholder, path);
     }
 
+    pub(crate) fn link_against(&mut self, prefix: &Utf8Path) {
+        self.set(Placeholder::LlvmCmakeDir, &prefix.join("lib/cmake/llvm"));
+    }
+
     /// What the tree should be configured with now. Part of that is what the
     /// tree remembers, so ask again after waiting for its lock.
     pub(crate) fn configuration(&self, ctx: &Context) -> Result<Configuration> {
         let mut configuration = self.users_configuration(ctx)?;
-        let cache = ctx
-            .settings()?
-            .compiler_cache(configuration.arguments(), &ctx.env)?;
+        let cache = ctx.compiler_cache(configuration.arguments())?;
         configuration.add(self.launcher(&cache).cmake_arguments());
         if self.template != TemplateName::Offload {
             let fit = |limit| memory::link_jobs_argument(limit, configuration.arguments());
@@ -76,6 +78,11 @@ impl Job {
             configuration.add(argument);
         }
         Ok(configuration)
+    }
+
+    /// Why the tree is to be configured again, if it is.
+    pub(crate) fn staleness(&self, ctx: &Context) -> Result<Option<Staleness>> {
+        Ok(self.tree.staleness(&self.configuration(ctx)?)?)
     }
 
     pub(crate) fn launcher(&self, cache: &CompilerCache) -> Launcher {
@@ -89,25 +96,16 @@ impl Job {
     /// The same, before the compiler cache and the link limit have added to it.
     pub(crate) fn users_configuration(&self, ctx: &Context) -> Result<Configuration> {
         let (template, profile) = self.template(ctx)?;
-        let values = self.values.clone().with(
-            Placeholder::BuildType,
-            self.build_type_under(&template, &profile)?.value,
-        );
-        let source_dir = match profile
-            .source
-            .as_deref()
-            .unwrap_or(self.template.source_dir())
-        {
+        let build_type = self.build_type_under(&template, &profile)?.value;
+        let values = self.values.clone().with(Placeholder::BuildType, build_type);
+        let inside = profile.source.as_deref();
+        let source_dir = match inside.unwrap_or(self.template.source_dir()) {
             "" | "." => self.worktree.path().into(),
             inside => self.worktree.path().join(inside),
         };
         let mut configuration = Configuration::new(source_dir, &template, &values)?;
-        let before = if self.refresh == Refresh::Fresh {
-            Vec::new()
-        } else {
-            self.tree.remembered()?
-        };
-        configuration.remember(&before, &self.extra)?;
+        let before = (self.refresh != Refresh::Fresh).then(|| self.tree.remembered());
+        configuration.remember(&before.transpose()?.unwrap_or_default(), &self.extra)?;
         Ok(configuration)
     }
 
@@ -117,21 +115,15 @@ impl Job {
     }
 
     fn build_type_under(&self, template: &Template, profile: &Profile) -> Result<Sourced<String>> {
-        let fixed = template
-            .fixed_build_type()
-            .map(|name| Sourced::new(name, Source::Settings));
+        let from = |source| move |name| Sourced::new(name, source);
+        let fixed = template.fixed_build_type().map(from(Source::Settings));
         // A profile's own build type is the point of it, so only a flag beats that.
         let mut own_arguments = profile.flags.iter().flatten().chain(&profile.extra);
         let profile_decides =
             fixed.is_some() && own_arguments.any(|word| word.contains("CMAKE_BUILD_TYPE"));
-        let chosen = self
-            .chosen_build_type
-            .clone()
-            .filter(|chosen| !profile_decides || chosen.source == Source::Flag);
-        let present = self
-            .tree
-            .build_type()?
-            .map(|name| Sourced::new(name, Source::Tree));
+        let counts = |chosen: &Sourced<_>| !profile_decides || chosen.source == Source::Flag;
+        let chosen = self.chosen_build_type.clone().filter(counts);
+        let present = self.tree.build_type()?.map(from(Source::Tree));
         let default = Sourced::new(self.template.default_build_type().into(), Source::Default);
         Ok(chosen.or(fixed).or(present).unwrap_or(default))
     }
@@ -143,17 +135,12 @@ impl Job {
             return Ok((template, Profile::default()));
         };
         let profile = settings.profile(name)?;
-        if let Some(wanted) = profile.template.filter(|&wanted| wanted != self.template) {
-            return Err(Error::ProfileOfOtherProject(
-                name.clone(),
-                wanted,
-                self.template,
-            ));
+        let (name, own) = (name.clone(), self.template);
+        if let Some(wanted) = profile.template.filter(|&wanted| wanted != own) {
+            return Err(Error::ProfileOfOtherProject(name, wanted, own));
         }
-        let origin = format!(
-            "[profiles.{name}] of {}",
-            settings.origin(&format!("profiles.{name}"))
-        );
+        let key = format!("profiles.{name}");
+        let origin = format!("[{key}] of {}", settings.origin(&key));
         Ok((profile.apply(template, &origin)?, profile))
     }
 }

@@ -26,16 +26,13 @@ pub(crate) enum Llvm {
 
 impl Llvm {
     pub(crate) fn resolve(ctx: &Context, resolver: &Resolver, target: &Worktree) -> Result<Self> {
-        let distribution = resolver
-            .distribution(target)?
-            .ok_or(Error::NoCheckout(Kind::Llvm))?;
-        Ok(match distribution.value {
+        let found = resolver.distribution(target)?;
+        Ok(match found.ok_or(Error::NoCheckout(Kind::Llvm))?.value {
             Distribution::Own { llvm, prefix } => {
                 // Asked for from elsewhere, it is still built its own worktree's way.
-                let own = if llvm == *target {
-                    resolver.clone()
-                } else {
-                    resolver.for_prerequisite()
+                let own = match llvm == *target {
+                    true => resolver.clone(),
+                    false => resolver.for_prerequisite(),
                 };
                 let mut job =
                     Job::new(ctx, TemplateName::LlvmDist, &llvm, &distribution_dir(&llvm))?;
@@ -46,19 +43,13 @@ impl Llvm {
                 job.set(Placeholder::OffloadSrc, offload.path());
                 job.set(Placeholder::InstallPrefix, &prefix);
                 job.chosen_build_type = own.build_type(&llvm)?;
-                Self::Own {
-                    job: job.into(),
-                    prefix,
-                }
+                let job = job.into();
+                Self::Own { job, prefix }
             }
             Distribution::Outside(prefix) => {
-                let around = ctx
-                    .workspace()?
-                    .containing(&prefix)
-                    .filter(|llvm| prefix.starts_with(distribution_dir(llvm)));
-                let made_by = around
-                    .map(|llvm| ctx.tree(llvm, &distribution_dir(llvm)))
-                    .transpose()?;
+                let around = ctx.workspace()?.containing(&prefix);
+                let tree = around.map(|llvm| ctx.tree(llvm, &distribution_dir(llvm)));
+                let made_by = tree.transpose()?.filter(|it| prefix.starts_with(it.dir()));
                 Self::Outside { prefix, made_by }
             }
             Distribution::System(which) => Self::System(SystemLlvm::find(ctx, which.as_deref())?),

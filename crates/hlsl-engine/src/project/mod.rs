@@ -90,10 +90,7 @@ impl Project {
             Kind::Offload => {
                 let mut main = own_job(TemplateName::Offload, target, resolver)?;
                 let llvm = Llvm::resolve(ctx, resolver, target)?;
-                main.set(
-                    Placeholder::LlvmCmakeDir,
-                    &llvm.prefix().join("lib/cmake/llvm"),
-                );
+                main.link_against(llvm.prefix());
                 match (required(resolver, target, Kind::Llvm)?, &llvm) {
                     (Provider::Worktree(sources), _) => {
                         main.set(Placeholder::LlvmSrc, sources.path());
@@ -124,11 +121,8 @@ impl Project {
     ) -> Result<Self> {
         let own = Self::to_build(ctx, resolver, target, profile)?;
         if target.kind() != Kind::Dxc {
-            return if own.offload.is_some() {
-                Ok(own)
-            } else {
-                Err(Error::NoCheckout(Kind::Offload))
-            };
+            let has_suite = own.offload.is_some();
+            return (has_suite.then_some(own)).ok_or(Error::NoCheckout(Kind::Offload));
         }
         let offload =
             checkout(resolver, target, Kind::Offload)?.ok_or(Error::NoCheckout(Kind::Offload))?;
@@ -144,10 +138,13 @@ impl Project {
             Some(Llvm::Own { job, .. }) => Some(&**job),
             _ => None,
         };
-        [&self.main]
-            .into_iter()
-            .chain(distribution)
-            .chain(self.dxc_job())
+        let all = [Some(&self.main), distribution, self.dxc_job()];
+        all.into_iter().flatten()
+    }
+
+    /// The checkout that selectors are read in.
+    pub(crate) fn offload_or_target(&self) -> &Worktree {
+        self.offload.as_ref().unwrap_or(&self.target)
     }
 
     pub(crate) fn dxc_job(&self) -> Option<&Job> {
@@ -156,17 +153,10 @@ impl Project {
 
     /// Has each change pinned once the tree that it concerns is configured.
     pub(crate) fn pin(&mut self, changes: Vec<PinChange>) {
-        let under_test = self
-            .dxc
-            .as_mut()
-            .and_then(|dxc| dxc.job.as_mut())
-            .filter(|job| job.worktree == self.target);
-        match under_test {
-            Some(dxc) => {
-                (dxc.pins, self.main.pins) = changes
-                    .into_iter()
-                    .partition(|change| matches!(change.key(), Key::BuildType | Key::BuildDir))
-            }
+        let dxc = self.dxc.as_mut().and_then(|dxc| dxc.job.as_mut());
+        let is_of_tree = |it: &PinChange| matches!(it.key(), Key::BuildType | Key::BuildDir);
+        match dxc.filter(|job| job.worktree == self.target) {
+            Some(dxc) => (dxc.pins, self.main.pins) = changes.into_iter().partition(is_of_tree),
             None => self.main.pins = changes,
         }
     }
@@ -187,10 +177,7 @@ impl Project {
         offload: Option<Worktree>,
     ) -> Result<Self> {
         let target = self.target.clone();
-        if let Some(offload) = offload
-            .as_ref()
-            .filter(|&offload| *offload != self.main.worktree)
-        {
+        if let Some(offload) = offload.as_ref().filter(|&it| *it != self.main.worktree) {
             self.main.set(Placeholder::OffloadSrc, offload.path());
             self.main.companions.push(offload.clone());
         }
@@ -235,17 +222,11 @@ fn passed_over_dxc(
         None => "there is no DXC".into(),
     };
     let unbuilt = resolver.nearby(target, Kind::Dxc)?;
-    Ok(unbuilt.map(|unbuilt| {
-        format!(
-            "{0} is not built, so {instead}; `--dxc {0}` builds it",
-            unbuilt.value.name()
-        )
-    }))
+    let name = unbuilt.as_ref().map(|it| it.value.name());
+    Ok(name.map(|it| format!("{it} is not built, so {instead}; `--dxc {it}` builds it")))
 }
 
 fn required(resolver: &Resolver, target: &Worktree, kind: Kind) -> Result<Provider> {
-    Ok(resolver
-        .dependency(target, kind)?
-        .ok_or(Error::NoCheckout(kind))?
-        .value)
+    let found = resolver.dependency(target, kind)?;
+    Ok(found.ok_or(Error::NoCheckout(kind))?.value)
 }

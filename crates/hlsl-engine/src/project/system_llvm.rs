@@ -2,7 +2,7 @@
 
 use camino::Utf8Path;
 use hlsl_build::installed::{Installation, SOURCE_PATHS, Toolchain};
-use hlsl_worktree::Kind;
+use hlsl_worktree::{Kind, fetch_tag_files_until};
 
 use crate::context::Context;
 use crate::executor::Executor;
@@ -65,15 +65,8 @@ impl SystemLlvm {
     }
 
     fn fetch(&self, ctx: &Context, url: &str, dir: &Utf8Path) -> Result<()> {
-        let tag = self.0.installation().tag();
-        let fetched = hlsl_worktree::fetch_tag_files_until(
-            url,
-            &tag,
-            SOURCE_PATHS,
-            dir,
-            &ctx.env,
-            &ctx.cancel,
-        );
+        let (tag, env) = (self.0.installation().tag(), &ctx.env);
+        let fetched = fetch_tag_files_until(url, &tag, SOURCE_PATHS, dir, env, &ctx.cancel);
         fetched.map_err(|error| match error {
             hlsl_worktree::Error::Git { stderr, .. } => {
                 Error::CannotFetchRelease(tag, url.into(), stderr)

@@ -35,13 +35,9 @@ pub struct RepositoryOutcome {
 impl Engine {
     /// Makes worktrees, all or none.
     pub fn plan_new(&self, request: &NewRequest) -> Result<Plan<RepositoryOutcome>> {
-        let NewRequest {
-            branch,
-            repos,
-            from,
-        } = request.clone();
+        let request = request.clone();
         plan_change(Context::of(self), &[], move |it| {
-            it.plan_new(&branch, &repos, from.as_deref())
+            it.plan_new(&request.branch, &request.repos, request.from.as_deref())
         })
     }
 
@@ -86,9 +82,7 @@ pub(super) fn plan_change(
             relay.list(executor, &change(workspace)?);
         } else {
             let lock = workspace.lock_repositories(&ctx.holder(), &relay)?;
-            let roots = checked_out
-                .iter()
-                .filter_map(|&it| lock.workspace().root_checkout(it));
+            let roots = (checked_out.iter()).filter_map(|&it| lock.workspace().root_checkout(it));
             let sound = Vec::from_iter(roots.filter(|root| root.breakage().is_none()));
             without_blocks(ctx, &sound, &|| {
                 Ok(lock.run(change(lock.workspace())?).map(drop)?)
@@ -139,7 +133,7 @@ impl<'a> GitRelay<'a> {
 
 impl Observer for GitRelay<'_> {
     fn waiting(&self, holders: &[String]) {
-        self.engine.waiting("the repositories", holders);
+        self.engine.emit(Event::WaitingForRepositories(holders));
     }
 
     fn step(&self, step: &Step) {

@@ -57,10 +57,8 @@ fn remove(executor: &Executor, request: &RemoveRequest) -> Result<RepositoryOutc
     for worktree in &doomed {
         Pins::delete(&after, worktree)?;
         if ctx.cwd.starts_with(worktree.path()) {
-            ctx.note(format!(
-                "the current directory is gone; go to {}",
-                after.root()
-            ));
+            let root = after.root();
+            ctx.note(format!("the current directory is gone; go to {root}"));
         }
     }
     Ok(relay.finish(workspace))
@@ -85,26 +83,16 @@ fn removal(ctx: &Context, workspace: &Workspace, request: &RemoveRequest) -> Res
                 users.extend(held.filter(|held| held == worktree.path()).map(|_| dir));
             }
         }
-        let path = worktree.path();
-        options
-            .users
-            .extend(users.into_iter().map(|dir| (path.into(), dir)));
+        (options.users).extend(users.into_iter().map(|dir| (worktree.path().into(), dir)));
     }
     Ok(workspace.plan_remove(&worktrees, &options)?)
 }
 
 /// Damaged pins must not keep a worktree from being removed.
 fn build_dirs(ctx: &Context, worktree: &Worktree) -> Vec<Utf8PathBuf> {
-    let chosen = ctx
-        .resolver()
-        .ok()
-        .and_then(|it| it.build_dir(worktree).ok());
+    let chosen = || Some(ctx.resolver().ok()?.build_dir(worktree).ok()?.value);
     let distribution = (worktree.kind() == Kind::Llvm).then(|| distribution_dir(worktree));
-    chosen
-        .map(|dir| dir.value)
-        .into_iter()
-        .chain(distribution)
-        .collect()
+    chosen().into_iter().chain(distribution).collect()
 }
 
 /// The doomed worktrees' build trees that lie outside them, and that `hd clean`

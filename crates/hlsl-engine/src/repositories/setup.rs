@@ -49,18 +49,13 @@ fn default_root(engine: &Engine) -> Result<Utf8PathBuf> {
     env.remove("HLSL_DEV_ROOT");
     let found = Workspace::discover(&engine.cwd, &env).map(|found| found.root().to_owned());
     let root = found.as_ref().unwrap_or(&engine.cwd);
-    let is_home = env
-        .get("HOME")
-        .is_some_and(|home| hlsl_fs::resolve_path(home.as_ref()) == *root);
-    let is_other_project =
-        found.is_err() && root.join(".git").exists() && root.read_dir()?.count() > 1;
-    if is_home || is_other_project {
-        let what = if is_home {
-            "your home directory"
-        } else {
-            "another git repository"
-        };
-        return Err(Error::UnsuitableRoot(root.clone(), what));
-    }
-    Ok(root.clone())
+    let home = env.get("HOME").map(|it| hlsl_fs::resolve_path(it.as_ref()));
+    let what = if home.as_ref() == Some(root) {
+        "your home directory"
+    } else if found.is_err() && root.join(".git").exists() && root.read_dir()?.count() > 1 {
+        "another git repository"
+    } else {
+        return Ok(root.clone());
+    };
+    Err(Error::UnsuitableRoot(root.clone(), what))
 }

@@ -36,28 +36,20 @@ pub struct DiffOutcome {
 impl CompareOutcome {
     /// Each test's results across the runs' suites.
     pub fn table(&self) -> Comparison<'_> {
-        Comparison::of(
-            self.runs
-                .iter()
-                .map(|it| (it.label.as_str(), &it.report, it.setup())),
-        )
+        let runs = self.runs.iter();
+        Comparison::of(runs.map(|it| (it.label.as_str(), &it.report, it.setup())))
     }
 
     pub(crate) fn of(runs: Vec<(RunReport, RunState)>) -> Result<Self> {
         let (mut worst, mut first_gap) = (Verdict::Passed, None);
         for (run, state) in &runs {
-            let why = match (
-                verdict(&run.report, *state, None, None),
-                gap(&run.label, *state),
-            ) {
-                (Verdict::Inconclusive(_), None) => Some(format!("{} executed no test", run.label)),
-                (Verdict::Failed, why) => {
-                    worst = Verdict::Failed;
-                    why
-                }
-                (_, why) => why,
-            };
-            first_gap = first_gap.or(why);
+            let judged = verdict(&run.report, *state, None, None);
+            let is_empty = matches!(judged, Verdict::Inconclusive(_));
+            let empty = is_empty.then(|| format!("{} executed no test", run.label));
+            if let Verdict::Failed = judged {
+                worst = judged;
+            }
+            first_gap = first_gap.or(gap(&run.label, *state)).or(empty);
         }
         let mut outcome = Self {
             runs: runs.into_iter().map(|(run, _)| run).collect(),
@@ -88,11 +80,7 @@ impl Engine {
             names.extend(tests.iter().map(|test| test.name().to_owned()));
         }
         for run in runs.iter_mut().filter(|_| !selectors.is_empty()) {
-            let tests = run
-                .report
-                .tests()
-                .iter()
-                .filter(|it| names.contains(it.name()));
+            let tests = (run.report.tests().iter()).filter(|it| names.contains(it.name()));
             run.report = tests.cloned().collect();
         }
         let states = Vec::from_iter(runs.iter().map(RunReport::state));
@@ -102,10 +90,8 @@ impl Engine {
     /// Finds two runs, and judges the second by the first.
     pub fn diff(&self, before: &str, after: &str) -> Result<DiffOutcome> {
         let ctx = Context::of(self);
-        let (before, after) = (
-            RunReport::look_up(&ctx, before)?,
-            RunReport::look_up(&ctx, after)?,
-        );
+        let before = RunReport::look_up(&ctx, before)?;
+        let after = RunReport::look_up(&ctx, after)?;
         if let Some(why) = before.incompleteness() {
             ctx.warn(format!(
                 "{why}, so the tests that it did not reach count as added"

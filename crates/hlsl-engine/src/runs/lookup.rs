@@ -77,10 +77,7 @@ impl RunReport {
             None => return Err(Error::NoSuchReport(word.into())),
         };
         let runs = store(workspace);
-        let unrecorded = match word
-            .parse()
-            .map_or_else(|_| runs.named(word), |id| runs.run(id))
-        {
+        let unrecorded = match (word.parse()).map_or_else(|_| runs.named(word), |id| runs.run(id)) {
             Ok(run) if word == run.id().to_string() => return Self::of_run(ctx, run, None),
             Ok(run) => return Self::of_run(ctx, run, Some(word)),
             Err(NoSuchRun { .. } | NoSuchName { .. }) if is_report => return read_report(),
@@ -128,14 +125,9 @@ impl RunReport {
             return Err(Error::NoSuchResult(self.label, typed.into(), near));
         };
         if tests.iter().any(|test| test.name() != first.name()) {
-            let names = tests
-                .iter()
-                .map(|it| format!("{} {}", it.suite(), it.name()));
-            return Err(Error::SeveralResults(
-                self.label,
-                typed.trim().into(),
-                names.collect(),
-            ));
+            let name = |it: &TestResult| format!("{} {}", it.suite(), it.name());
+            let (typed, names) = (typed.trim().into(), tests.iter().map(name).collect());
+            return Err(Error::SeveralResults(self.label, typed, names));
         }
         Ok((self, tests))
     }

@@ -58,10 +58,8 @@ impl Engine {
 }
 
 pub(crate) fn give_name(ctx: &Context, name: &str, id: u64) -> Result<()> {
-    if let Some(previous) = store(ctx.workspace()?)
-        .set_name(name, id)?
-        .filter(|&it| it != id)
-    {
+    let previous = store(ctx.workspace()?).set_name(name, id)?;
+    if let Some(previous) = previous.filter(|&it| it != id) {
         ctx.note(format!(
             "the name {name} moves from run {previous} to run {id}"
         ));

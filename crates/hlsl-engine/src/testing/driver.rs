@@ -42,33 +42,26 @@ impl Drop for RunningProbe {
 impl TestDriver {
     /// Refuses a missing driver if the tests may need one.
     pub(crate) fn choose(ctx: &Context, flag: Option<&str>, tests: &Selected) -> Result<Self> {
-        let is_needed = matches!(tests, Selected::Offload { suites, .. }
+        let is_needed = matches!(tests, Selected::Offload(suites, _)
             if suites.is_empty() || suites.iter().any(|suite| is_vulkan(suite)));
         let selection = match vulkan::select(ctx, flag) {
             Err(error) if is_needed || flag.is_some() => return Err(error),
             selection => selection.ok(),
         };
         let env = (selection.as_ref()).map_or(ctx.env.clone(), |it| vulkan::applied(ctx, it));
-        let prober = ctx
-            .prober
-            .is_some()
-            .then(|| vulkan::prober(ctx))
-            .transpose()?;
+        let prober = ctx.prober.as_ref().map(|_| vulkan::prober(ctx));
         Ok(Self {
             selection,
             is_needed,
-            prober,
+            prober: prober.transpose()?,
             env,
         })
     }
 
     pub(crate) fn start_probe(&self, executor: &Executor) -> RunningProbe {
         let stop = executor.ctx.cancel.child();
-        let prober = self
-            .prober
-            .clone()
-            .filter(|_| self.is_needed && !executor.is_preview());
-        let thread = prober.map(|prober| {
+        let is_wanted = self.is_needed && !executor.is_preview();
+        let thread = self.prober.clone().filter(|_| is_wanted).map(|prober| {
             let (env, stop) = (self.env.clone(), stop.clone());
             thread::spawn(move || {
                 let probe = prober.with_cancel_token(stop.clone()).probe(&env)?;
@@ -99,7 +92,7 @@ impl TestDriver {
         tests: &BuiltTests,
         mut running: RunningProbe,
         device: &mut Option<Device>,
-    ) -> Result<Option<LitOutcome>> {
+    ) -> Result<LitOutcome> {
         let (ctx, used) = (executor.ctx, self.used_by(tests));
         if used.is_some_and(|it| *it.source() == Source::DefaultMissing) {
             ctx.note(vulkan::NO_LAVAPIPE);
@@ -115,7 +108,7 @@ impl TestDriver {
             }
             *device = probe.suite_device(&self.env).cloned();
         }
-        if let Ok(Some(lit)) = &mut outcome
+        if let Ok(lit) = &mut outcome
             && let Err(fault) = self.examine(ctx, tests, lit)
         {
             (lit.state, lit.fault) = (RunState::Error, Some(fault));
@@ -159,10 +152,7 @@ impl TestDriver {
     }
 
     pub(super) fn failed_on_lavapipe(&self, lit: &LitOutcome, device: Option<&Device>) -> bool {
-        let by_name = self
-            .selection
-            .as_ref()
-            .is_some_and(|it| it.name() == "lavapipe");
+        let by_name = self.selection.as_ref().map(Selection::name) == Some("lavapipe");
         failed_on_vulkan(lit) && device.map_or(by_name, |device| device.driver == LAVAPIPE)
     }
 }

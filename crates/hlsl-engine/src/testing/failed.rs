@@ -15,7 +15,7 @@ pub(crate) fn last_failures(
     asked: &Selected,
 ) -> Result<Selected> {
     let suites = match asked {
-        Selected::Offload { suites, selection } if selection.is_everything() => suites,
+        Selected::Offload(suites, selection) if selection.is_everything() => suites,
         _ => return Err(Error::FailedWithSelector),
     };
     let history = history(ctx, &project.target)?;
@@ -23,12 +23,7 @@ pub(crate) fn last_failures(
         return Err(Error::NeverTested(project.target.name().into()));
     }
     let failures = history.last_failures()?;
-    let sources = project
-        .offload
-        .as_ref()
-        .unwrap_or(&project.target)
-        .path()
-        .join("test");
+    let sources = project.offload_or_target().path().join("test");
     let is_asked = |test: &&TestResult| {
         let is_offload = test.full_name().starts_with("OffloadTest-");
         is_offload && (suites.is_empty() || suites.iter().any(|suite| suite == test.suite()))
@@ -55,9 +50,8 @@ pub(crate) fn last_failures(
 
 /// lit runs GoogleTest cases by the shard, and cannot be asked for one.
 fn selector(test: &TestResult) -> &str {
-    if test.suite() == "unit" {
-        "OffloadTest-Unit :: ."
-    } else {
-        test.full_name()
+    match test.suite() {
+        "unit" => "OffloadTest-Unit :: .",
+        _ => test.full_name(),
     }
 }

@@ -21,7 +21,7 @@ pub(crate) struct BuiltTests<'a> {
     /// Empty for [`Selected::Paths`].
     pub suites: Vec<Suite>,
     tree: &'a Tree,
-    step: Step,
+    pub step: Step,
     _locks: Prepared,
 }
 
@@ -33,6 +33,18 @@ pub(crate) struct LitOutcome {
     pub fault: Option<Error>,
     /// What lit itself said. The tests' output is never in it.
     pub stderr: String,
+}
+
+impl LitOutcome {
+    /// A run that `fault` kept from giving any result.
+    pub(super) fn stopped_by(fault: Error) -> Self {
+        Self {
+            report: Report::default(),
+            state: RunState::Error,
+            fault: Some(fault),
+            stderr: String::new(),
+        }
+    }
 }
 
 impl Executor<'_> {
@@ -60,10 +72,7 @@ impl Executor<'_> {
                 let step = ctx.ask_planner(tree, |it| it.lit(paths, options))?;
                 (prepared, Vec::new(), step)
             }
-            Selected::Offload {
-                suites: named,
-                selection,
-            } => {
+            Selected::Offload(named, selection) => {
                 let prepared = self.prepare(project, need, need)?;
                 suites::choose(project, named, selection)?;
                 if need == Need::UpToDate {
@@ -91,16 +100,15 @@ impl Executor<'_> {
         })
     }
 
-    /// Runs lit in `env`, until `stop` is cancelled. `None` in a preview.
+    /// Runs lit in `env`, until `stop` is cancelled.
     pub(crate) fn run_lit(
         &self,
         tests: &BuiltTests,
         env: &Environment,
         stop: &CancelToken,
-    ) -> Result<Option<LitOutcome>> {
+    ) -> Result<LitOutcome> {
         let stderr = RefCell::default();
         let code = match self.run_until(stop, tests.step.clone(), env, &stderr) {
-            Ok(()) if self.is_preview() => return Ok(None),
             Ok(()) => Some(0),
             Err(Error::Build(hlsl_build::Error::Failed { status, .. })) => status.code(),
             Err(Error::Build(hlsl_build::Error::Interrupted)) => None,
@@ -125,12 +133,12 @@ impl Executor<'_> {
             (_, Some(_)) => RunState::Error,
             (_, None) => RunState::Complete,
         };
-        Ok(Some(LitOutcome {
+        Ok(LitOutcome {
             report,
             state,
             fault,
             stderr,
-        }))
+        })
     }
 }
 
@@ -146,13 +154,11 @@ impl BuiltTests<'_> {
             _ => return Err(Error::LitFailed),
         }
         match self.selected {
-            Selected::Offload { selection, .. }
+            Selected::Offload(_, selection)
                 if !self.options.narrows() && !report.tests().is_empty() =>
             {
-                let tests = report
-                    .tests()
-                    .iter()
-                    .filter(|it| *it.status() != Status::Excluded);
+                let tests = report.tests().iter();
+                let tests = tests.filter(|it| *it.status() != Status::Excluded);
                 Ok(selection.check_ran(&Vec::from_iter(tests.map(|it| it.full_name().into())))?)
             }
             _ => Ok(()),

@@ -7,21 +7,18 @@ use std::thread::{self, ScopedJoinHandle};
 
 use camino::Utf8PathBuf;
 use hlsl_fs::Environment;
-use hlsl_triage::{Checkout, Compiler, History, Recording, Report, Run, RunState, Setup, Store};
+use hlsl_triage::{Checkout, Compiler, History, Recording, Run, Setup, Store};
 use hlsl_worktree::{Kind, Worktree};
 
 use super::Selected;
 use super::driver::{RunningProbe, TestDriver};
-use super::lit::BuiltTests;
+use super::lit::{BuiltTests, LitOutcome};
 use crate::executor::Executor;
 use crate::project::{Llvm, Project};
-use crate::{Error, Result, runs};
+use crate::{Result, runs};
 
 pub(crate) struct RecordedRun {
-    pub report: Report,
-    pub state: RunState,
-    /// What kept lit from running the tests as asked.
-    pub fault: Option<Error>,
+    pub lit: LitOutcome,
     /// `None` when the store could not be written.
     pub run: Option<Run>,
     /// The target's earlier runs.
@@ -30,20 +27,15 @@ pub(crate) struct RecordedRun {
 }
 
 impl Executor<'_> {
-    /// Runs lit on `driver`. `None` in a preview.
+    /// Runs lit on `driver`.
     pub(crate) fn run_recorded(
         &self,
         project: &Project,
         tests: &BuiltTests,
         driver: &TestDriver,
         probe: RunningProbe,
-    ) -> Result<Option<RecordedRun>> {
+    ) -> Result<RecordedRun> {
         let (ctx, env, mut device) = (self.ctx, &driver.env, None);
-        if self.is_preview() {
-            return driver
-                .run_lit(self, tests, probe, &mut device)
-                .map(|_| None);
-        }
         let runs = runs::store(ctx.workspace()?);
         let mut setup = Setup::default();
         setup.command = ctx.command.clone();
@@ -62,16 +54,8 @@ impl Executor<'_> {
             let lit = driver.run_lit(self, tests, probe, &mut device);
             (lit, join(begun), join(checkouts), join(compilers))
         });
-        let (failed_on_lavapipe, report, state, fault) = match lit {
-            Ok(Some(lit)) => (
-                driver.failed_on_lavapipe(&lit, device.as_ref()),
-                lit.report,
-                lit.state,
-                lit.fault,
-            ),
-            Ok(None) => return Ok(None),
-            Err(fault) => (false, Report::default(), RunState::Error, Some(fault)),
-        };
+        let lit = lit.unwrap_or_else(LitOutcome::stopped_by);
+        let failed_on_lavapipe = driver.failed_on_lavapipe(&lit, device.as_ref());
         let mut history = None;
         let finished = begun.and_then(|(mut recording, earlier)| {
             history = Some(earlier);
@@ -79,18 +63,16 @@ impl Executor<'_> {
             (setup.checkouts, setup.compilers) = (checkouts, compilers);
             setup.driver = driver.name(tests);
             setup.device = device.map(|it| format!("{}, {}", it.name, it.driver_version));
-            Ok(recording.finish(&report, state)?)
+            Ok(recording.finish(&lit.report, lit.state)?)
         });
         let run =
             finished.inspect_err(|error| ctx.warn(format!("this run is not recorded: {error}")));
-        Ok(Some(RecordedRun {
-            report,
-            state,
-            fault,
+        Ok(RecordedRun {
+            lit,
             run: run.ok(),
             history,
             failed_on_lavapipe,
-        }))
+        })
     }
 }
 
@@ -108,15 +90,10 @@ fn begin(runs: &Store, target: &Worktree, setup: Setup) -> Result<(Recording, Hi
 
 fn checkouts<'a>(project: &'a Project, tests: &BuiltTests) -> Vec<&'a Worktree> {
     let mut used = BTreeMap::from([(project.main.worktree.kind(), &project.main.worktree)]);
-    if let Selected::Offload { .. } = tests.selected {
+    if let Selected::Offload(..) = tests.selected {
         let dxc = project.dxc_job().map(|job| &job.worktree);
-        let others = project
-            .main
-            .companions
-            .iter()
-            .chain(&project.golden)
-            .chain(dxc);
-        used.extend(others.map(|worktree| (worktree.kind(), worktree)));
+        let others = project.main.companions.iter().chain(&project.golden);
+        used.extend(others.chain(dxc).map(|it| (it.kind(), it)));
     }
     used.into_values().collect()
 }
@@ -149,20 +126,16 @@ fn describe(worktree: &Worktree, parts: &[&str], env: &Environment) -> (String, 
 /// `--version` with an error.
 fn compilers(project: &Project, tests: &BuiltTests) -> Vec<(&'static str, Utf8PathBuf)> {
     let own_bin = project.main.tree.dir().join("bin");
-    let llvm_bin = project
-        .llvm
-        .as_ref()
-        .map_or(own_bin.clone(), |llvm| llvm.prefix().join("bin"));
+    let installed = project.llvm.as_ref().map(|llvm| llvm.prefix().join("bin"));
     let dirs = match (tests.selected, project.main.worktree.kind()) {
         (Selected::Paths(_), Kind::Dxc) => vec![("dxc", own_bin)],
         (Selected::Paths(_), _) => vec![("clang", own_bin)],
         _ => {
             let dxc = project.dxc.iter().map(|dxc| ("dxc", dxc.bin_dir.clone()));
-            dxc.chain([("clang", llvm_bin)]).collect()
+            dxc.chain([("clang", installed.unwrap_or(own_bin))])
+                .collect()
         }
     };
-    let programs = dirs
-        .into_iter()
-        .map(|(name, dir)| (name, dir.join(format!("{name}{EXE_SUFFIX}"))));
-    programs.filter(|(_, path)| path.exists()).collect()
+    let program = |(name, dir): (_, Utf8PathBuf)| (name, dir.join(format!("{name}{EXE_SUFFIX}")));
+    Vec::from_iter(dirs.into_iter().map(program).filter(|it| it.1.exists()))
 }

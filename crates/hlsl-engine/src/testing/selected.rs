@@ -1,10 +1,11 @@
 //! Reads which tests a request means.
 
 use camino::Utf8PathBuf;
-use hlsl_build::lit::{Selection, Suite};
+use hlsl_build::lit::Selection;
 use hlsl_resolve::Resolver;
 use hlsl_worktree::{Kind, Worktree};
 
+use super::suites::is_usual;
 use crate::context::Context;
 use crate::project::Project;
 use crate::{Error, Result};
@@ -12,11 +13,8 @@ use crate::{Error, Result};
 /// The tests that a request means.
 #[derive(Clone)]
 pub(crate) enum Selected {
-    /// Of the offload suites. With no suite named, those of the umbrella.
-    Offload {
-        suites: Vec<String>,
-        selection: Selection,
-    },
+    /// Of the offload suites that are named, or with none those of the umbrella.
+    Offload(Vec<String>, Selection),
     /// Of LLVM or DXC, by source path.
     Paths(Vec<Utf8PathBuf>),
 }
@@ -31,18 +29,15 @@ impl Selected {
             "all" | "check-hlsl" => Self::of_suites(ctx, project, Vec::new(), rest),
             suite if selection(ctx, project, words)?.may_begin_with_suite() => {
                 // As a pattern, `vk` would match every test of `clang-vk`.
-                let is_suite = |word: &String| Suite::usual_names().contains(&word.as_str());
                 let (mut suites, selectors): (Vec<_>, Vec<_>) =
-                    rest.iter().cloned().partition(is_suite);
+                    rest.iter().cloned().partition(|word| is_usual(word));
                 suites.insert(0, suite.into());
                 let selection = selection(ctx, project, &selectors)?;
-                if let Some(other) = selection
-                    .named_suites()
-                    .find(|named| !suites.iter().any(|suite| suite == named))
-                {
+                let is_other = |named: &&str| !suites.iter().any(|suite| suite == named);
+                if let Some(other) = selection.named_suites().find(is_other) {
                     return Err(Error::TwoSuites(other.into(), suite.into()));
                 }
-                Ok(Self::Offload { suites, selection })
+                Ok(Self::Offload(suites, selection))
             }
             _ => Self::of_suites(ctx, project, Vec::new(), words),
         }
@@ -55,17 +50,15 @@ impl Selected {
         selectors: &[String],
     ) -> Result<Self> {
         let selection = selection(ctx, project, selectors)?;
-        let selection = if suites.is_empty() {
-            selection
-        } else {
-            selection.in_any_suite()
-        };
-        Ok(Self::Offload { suites, selection })
+        Ok(match suites.is_empty() {
+            true => Self::Offload(suites, selection),
+            false => Self::Offload(suites, selection.in_any_suite()),
+        })
     }
 
     /// Takes pasted names to mean those tests in whichever suite is run.
     pub(crate) fn in_any_suite(mut self) -> Self {
-        if let Self::Offload { selection, .. } = &mut self {
+        if let Self::Offload(_, selection) = &mut self {
             *selection = selection.clone().in_any_suite();
         }
         self
@@ -73,7 +66,7 @@ impl Selected {
 
     /// Whether this is every test of every suite.
     pub(crate) fn is_everything(&self) -> bool {
-        matches!(self, Self::Offload { suites, selection } if suites.is_empty() && selection.is_everything())
+        matches!(self, Self::Offload(suites, selection) if suites.is_empty() && selection.is_everything())
     }
 
     /// Reads the paths of `hd lit`, which also decide the project: the
@@ -86,15 +79,11 @@ impl Selected {
         words: &[String],
     ) -> Result<(Project, Self)> {
         let project = Project::to_build(ctx, resolver, target, profile)?;
+        let build_dir = project.main.tree.dir();
         let own = |word: &String| {
-            let mut paths = [&ctx.cwd, target.path()]
-                .into_iter()
-                .map(|base| hlsl_fs::resolve_path(&base.join(word)));
-            paths.find(|path| {
-                path.exists()
-                    && path.starts_with(target.path())
-                    && !path.starts_with(project.main.tree.dir())
-            })
+            let paths = [&ctx.cwd, target.path()].map(|it| hlsl_fs::resolve_path(&it.join(word)));
+            let is_source = |it: &Utf8PathBuf| it.exists() && !it.starts_with(build_dir);
+            (paths.into_iter()).find(|it| it.starts_with(target.path()) && is_source(it))
         };
         if target.kind() != Kind::Offload
             && let Some(paths) = words.iter().map(own).collect::<Option<Vec<_>>>()
@@ -104,13 +93,7 @@ impl Selected {
         let offload = Project::to_test(ctx, resolver, target, profile).and_then(|project| {
             let selection = selection(ctx, &project, words)?;
             selection.require_paths()?;
-            Ok((
-                project,
-                Self::Offload {
-                    suites: Vec::new(),
-                    selection,
-                },
-            ))
+            Ok((project, Self::Offload(Vec::new(), selection)))
         });
         match (offload, words.iter().find(|word| own(word).is_none())) {
             (Err(_), Some(word)) if target.kind() != Kind::Offload => {
@@ -122,13 +105,8 @@ impl Selected {
 }
 
 fn selection(ctx: &Context, project: &Project, words: &[String]) -> Result<Selection> {
-    let offload = project.offload.as_ref().unwrap_or(&project.target);
-    Ok(Selection::new(
-        words,
-        offload.path(),
-        &project.main.tree,
-        &ctx.cwd,
-    )?)
+    let (offload, tree) = (project.offload_or_target(), &project.main.tree);
+    Ok(Selection::new(words, offload.path(), tree, &ctx.cwd)?)
 }
 
 fn no_such_path(ctx: &Context, target: &Worktree, word: &str) -> Error {
@@ -137,14 +115,10 @@ fn no_such_path(ctx: &Context, target: &Worktree, word: &str) -> Error {
     }
     let typed = Utf8PathBuf::from(word);
     let dir = typed.parent().unwrap_or(&typed);
-    let entries = [&ctx.cwd, target.path()]
-        .into_iter()
-        .flat_map(|base| base.join(dir).read_dir_utf8())
-        .flatten();
-    let near = hlsl_fs::near_misses(
-        typed.file_name().unwrap_or(word),
-        entries.flatten().map(|entry| entry.file_name().to_owned()),
-    );
+    let listings = [&ctx.cwd, target.path()].map(|base| base.join(dir).read_dir_utf8());
+    let entries = listings.into_iter().flatten().flatten().flatten();
+    let names = entries.map(|entry| entry.file_name().to_owned());
+    let near = hlsl_fs::near_misses(typed.file_name().unwrap_or(word), names);
     let near = near.iter().map(|name| dir.join(name).into_string());
     Error::NoTestAt(target.name().into(), word.into(), near.collect())
 }

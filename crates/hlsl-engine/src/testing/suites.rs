@@ -21,36 +21,23 @@ pub(crate) fn choose(
     selection: &Selection,
 ) -> Result<Vec<Suite>> {
     let tree = &project.main.tree;
-    let asked = || {
-        named
-            .iter()
-            .map(String::as_str)
-            .chain(selection.named_suites())
-    };
+    let named_here = named.iter().map(String::as_str);
+    let asked = Vec::from_iter(named_here.chain(selection.named_suites()));
     let present = match tree.suites() {
-        Err(hlsl_build::Error::NotConfigured { .. }) if named.is_empty() => {
-            let mut names: Vec<_> = LIKELY.into_iter().chain(asked()).collect();
-            names.sort_unstable();
-            names.dedup();
-            names
-                .into_iter()
-                .map(|name| Suite::expected(tree, name))
-                .collect()
+        Err(hlsl_build::Error::NotConfigured { .. }) => {
+            let likely = LIKELY.iter().filter(|_| named.is_empty());
+            let names =
+                BTreeSet::from_iter(likely.chain(asked.iter().filter(|it| may_exist(project, it))));
+            Vec::from_iter(names.into_iter().map(|name| Suite::expected(tree, name)))
         }
-        Err(hlsl_build::Error::NotConfigured { .. }) => named
-            .iter()
-            .map(|name| Suite::expected(tree, name))
-            .collect(),
         suites => suites?,
     };
+    let is_configured = State::of(tree.dir()) != State::Unconfigured;
     let runnable = |suite: &Suite| project.dxc.is_some() || !suite.needs_dxc();
-    for name in asked() {
+    for name in asked {
         match present.iter().find(|suite| suite.name() == name) {
             Some(suite) if runnable(suite) => {}
-            Some(_)
-                if Suite::usual_names().contains(&name)
-                    || State::of(tree.dir()) != State::Unconfigured =>
-            {
+            Some(_) if is_configured || is_usual(name) => {
                 return Err(Error::NoDxc(name.into(), project.notes.clone()));
             }
             _ => return Err(absent(project, name, &present)),
@@ -60,11 +47,7 @@ pub(crate) fn choose(
         [] => selection.reaches(suite) && runnable(suite),
         _ => named.iter().any(|name| name == suite.name()),
     };
-    let chosen: Vec<_> = present
-        .iter()
-        .filter(|suite| wanted(suite))
-        .cloned()
-        .collect();
+    let chosen = Vec::from_iter(present.iter().filter(|it| wanted(it)).cloned());
     match chosen.is_empty() {
         true => Err(absent(project, "check-hlsl", &present)),
         false => Ok(chosen),
@@ -79,17 +62,10 @@ pub(crate) fn check_early(
     named: &[String],
     selection: &Selection,
 ) -> Result<()> {
-    let tree = &project.main.tree;
     match choose(project, named, selection) {
         Ok(suites) => Ok(selection.check(&suites)?),
-        Err(error @ Error::NoSuchSuite { .. }) => {
-            let usual = named
-                .iter()
-                .all(|name| Suite::usual_names().contains(&name.as_str()));
-            let may_come = usual
-                && tree
-                    .staleness(&project.main.configuration(ctx)?)?
-                    .is_some_and(|why| why.may_change_suites());
+        Err(error @ Error::NoSuchSuite { .. }) if named.iter().all(|name| is_usual(name)) => {
+            let may_come = (project.main.staleness(ctx)?).is_some_and(|it| it.may_change_suites());
             if may_come { Ok(()) } else { Err(error) }
         }
         Err(error) => Err(error),
@@ -108,6 +84,23 @@ pub(crate) fn left_out(project: &Project, selection: &Selection) -> Vec<String> 
 pub(crate) fn tools_targets(tree: &Tree, paths: &[Utf8PathBuf]) -> Result<Vec<String>> {
     let targets: Result<BTreeSet<_>, _> = paths.iter().map(|it| tree.tools_target(it)).collect();
     Ok(Vec::from_iter(targets?))
+}
+
+/// Whether upstream has a suite of this name on some machine.
+pub(crate) fn is_usual(name: &str) -> bool {
+    Suite::usual_names().contains(&name)
+}
+
+/// A branch may add a suite, and then its build files name that.
+fn may_exist(project: &Project, name: &str) -> bool {
+    let file = project
+        .offload_or_target()
+        .path()
+        .join("test/CMakeLists.txt");
+    let text = fs_err::read_to_string(file).unwrap_or_default();
+    let is_break = |c: char| !c.is_alphanumeric() && !"-_".contains(c);
+    let names_it = |word| word == name || name.strip_prefix("clang-") == Some(word);
+    is_usual(name) || text.split(is_break).any(names_it)
 }
 
 fn absent(project: &Project, name: &str, present: &[Suite]) -> Error {

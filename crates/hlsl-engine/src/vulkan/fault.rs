@@ -38,10 +38,8 @@ impl fmt::Display for Blame {
                 ),
                 _ => return None,
             };
-            Some(format!(
-                "the Vulkan {what} {}\n  {manifest}",
-                describe_probe(probe)
-            ))
+            let how = describe_probe(probe);
+            Some(format!("the Vulkan {what} {how}\n  {manifest}"))
         };
         formatter.write_str(&Vec::from_iter(self.culprits.iter().filter_map(line)).join("\n"))
     }

@@ -13,6 +13,7 @@ fn a_fetch_keeps_our_terminal_and_is_stopped_with_its_helper() {
     let script = format!("trap '' INT; cat /proc/$$/stat >new; mv new '{stat}'; exec sleep 600");
     write_program(&helper, &script);
     sample.env_mut().set("GIT_SSH", &helper);
+    sample.env_mut().set("GIT_ALLOW_PROTOCOL", "ssh");
     fs_err::create_dir(&into).unwrap();
     let (cancel, env) = (CancelToken::default(), sample.env());
     let fetched = std::thread::scope(|scope| {

@@ -63,14 +63,12 @@ pub fn tally(diff: &Diff) -> String {
     let (regressed, fixed) = (diff.regressed().count(), diff.fixed().count());
     let style = if regressed > 0 { BAD } else { GOOD };
     let mut text = format!("{style}{regressed} regressed{style:#}, {fixed} fixed");
+    let of_kind = |kind| diff.of_kind(kind).count();
     for (count, what) in [
         (diff.new_failures().count(), "failing and not run before"),
-        (
-            diff.of_kind(ChangeKind::NewlySkipped).count(),
-            "newly skipped",
-        ),
+        (of_kind(ChangeKind::NewlySkipped), "newly skipped"),
         (diff.still_failing(), "still failing"),
-        (diff.of_kind(ChangeKind::Removed).count(), "not run"),
+        (of_kind(ChangeKind::Removed), "not run"),
     ] {
         if count > 0 {
             text += &format!(", {count} {what}");
@@ -88,46 +86,29 @@ pub fn setup_section(differences: &[SetupDifference], most: usize) -> String {
     if differences.is_empty() {
         return String::new();
     }
-    let entries = differences.iter().map(
-        |SetupDifference {
-             what,
-             before,
-             after,
-             ..
-         }| {
-            let [before, after] = [before, after].map(|side| side.as_deref().unwrap_or("none"));
-            match what.len() + before.len() + after.len() > 70 {
-                true => format!("  {what}\n    - {before}\n    + {after}\n"),
-                false => format!("  {what}: {before} -> {after}\n"),
-            }
-        },
-    );
-    format!(
-        "{BOLD}The set-ups differ{BOLD:#}\n{}\n",
-        limited(entries, "  ", most)
-    )
+    let entries = differences.iter().map(|it @ SetupDifference { what, .. }| {
+        let [before, after] = [&it.before, &it.after].map(|it| it.as_deref().unwrap_or("none"));
+        match what.len() + before.len() + after.len() > 70 {
+            true => format!("  {what}\n    - {before}\n    + {after}\n"),
+            false => format!("  {what}: {before} -> {after}\n"),
+        }
+    });
+    let entries = limited(entries, "  ", most);
+    format!("{BOLD}The set-ups differ{BOLD:#}\n{entries}\n")
 }
 
 fn is_red(change: &Change) -> bool {
-    change
-        .after()
-        .is_some_and(|test| test.status().is_failure())
+    change.after().is_some_and(|it| it.status().is_failure())
 }
 
 fn entry(change: &Change) -> String {
     let sides = [change.before(), change.after()].into_iter().flatten();
     let statuses: Vec<_> = sides.map(|test| test.status().as_str()).collect();
     let statuses = statuses.join(" -> ");
-    let mut text = format!(
-        "  {} {}  {DIM}{statuses}{DIM:#}\n",
-        change.suite(),
-        change.name()
-    );
-    if let Some(failure) = change
-        .after()
-        .and_then(TestResult::failure)
-        .filter(|_| is_red(change))
-    {
+    let (suite, name) = (change.suite(), change.name());
+    let mut text = format!("  {suite} {name}  {DIM}{statuses}{DIM:#}\n");
+    let failure = change.after().and_then(TestResult::failure);
+    if let Some(failure) = failure.filter(|_| is_red(change)) {
         let cause = format!("{}: {}", failure.stage(), failure.message());
         text += &format!("      {}\n", fit(&cause, 6));
     }

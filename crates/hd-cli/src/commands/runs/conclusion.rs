@@ -43,10 +43,8 @@ pub fn status(verdict: &Verdict) -> Outcome {
         Verdict::Regressed => Failure::reported("regressed"),
         Verdict::NewFailures(count) => {
             let count = wording::tests(*count);
-            Failure::failed(
-                "tests",
-                format!("{count} failed that the baseline does not have"),
-            )
+            let message = format!("{count} failed that the baseline does not have");
+            Failure::failed("tests", message)
         }
         Verdict::Inconclusive(why) => why.as_ref().into(),
         _ => Failure::reported("tests"),
@@ -69,10 +67,8 @@ fn text(
     baseline: Option<&RunReport>,
 ) -> String {
     let (report, run) = (&outcome.report, outcome.run.as_ref());
-    let (limits, earlier) = (
-        Limits::after_run(report),
-        outcome.earlier.as_ref().zip(diff),
-    );
+    let limits = Limits::after_run(report);
+    let earlier = outcome.earlier.as_ref().zip(diff);
     let mut text = String::from("\n");
     // Under a baseline the known failures are noise.
     if baseline.is_none() {

@@ -36,14 +36,10 @@ pub fn run(ctx: &Context, args: &Args) -> Outcome {
             ChangeKind::Added | ChangeKind::Removed => 2 * Limits::BRIEF.tests_per_list,
             _ => usize::MAX,
         });
-        let setups = ctx
-            .out
-            .shorten(changes::setup_section(&differences, usize::MAX));
+        let setups = (ctx.out).shorten(changes::setup_section(&differences, usize::MAX));
         let (tally, in_both) = (changes::tally(&diff), wording::tests(diff.in_both()));
-        format!(
-            "A: {}\nB: {}\n\n{sections}{setups}{tally}; {in_both} in both",
-            before.label, after.label
-        )
+        let (a, b) = (&before.label, &after.label);
+        format!("A: {a}\nB: {b}\n\n{sections}{setups}{tally}; {in_both} in both")
     })?;
     conclusion::status(&outcome.verdict)
 }

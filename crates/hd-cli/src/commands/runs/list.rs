@@ -70,40 +70,28 @@ fn table(listing: &Listing) -> String {
     // The newest comes last, next to the prompt.
     let rows = listing.runs.iter().rev().map(|run| {
         let suites: Vec<_> = run.suites().collect();
+        let title = format!("{} {}", run.id(), names_of(listing, run).join(","));
         vec![
-            format!("{} {}", run.id(), names_of(listing, run).join(","))
-                .trim_end()
-                .into(),
+            title.trim_end().into(),
             wording::started(run, "%m-%d %H:%M"),
             run.worktree().file_name().unwrap_or_default().into(),
-            if suites.len() > 2 {
-                format!("{} suites", suites.len())
-            } else {
-                suites.join(",")
+            match suites.len() {
+                0..=2 => suites.join(","),
+                count => format!("{count} suites"),
             },
             result(run),
         ]
     });
-    columns(
-        &std::iter::once(header.into())
-            .chain(rows)
-            .collect::<Vec<_>>(),
-    )
+    columns(&Vec::from_iter(std::iter::once(header.into()).chain(rows)))
 }
 
 fn result(run: &Run) -> String {
     let count = |which: fn(&Status) -> bool| -> usize {
-        run.counts()
-            .iter()
-            .filter(|(status, _)| which(status))
-            .map(|(_, count)| count)
-            .sum()
+        let counts = run.counts().iter().filter(|(status, _)| which(status));
+        counts.map(|(_, count)| count).sum()
     };
-    match (
-        run.state(),
-        count(Status::is_failure),
-        count(Status::was_executed),
-    ) {
+    let (red, executed) = (count(Status::is_failure), count(Status::was_executed));
+    match (run.state(), red, executed) {
         (RunState::Complete, _, 0) => format!("{WARN}none executed{WARN:#}"),
         (RunState::Complete, 0, executed) => format!("{GOOD}{executed} ok{GOOD:#}"),
         (RunState::Complete, red, executed) => format!("{BAD}{red} of {executed} failed{BAD:#}"),

@@ -42,17 +42,11 @@ fn show_run(ctx: &Context, shown: &RunReport) -> Outcome {
         json
     });
     ctx.out.result(json, || {
-        let setup = shown
-            .run
-            .as_ref()
-            .map(|run| ctx.out.shorten(columns(&setup_rows(run))) + "\n");
+        let rows = shown.run.as_ref().map(setup_rows);
+        let setup = rows.map_or(String::new(), |rows| ctx.out.shorten(columns(&rows)) + "\n");
         let failures = summary::failures(&shown.report, Limits::NONE);
-        let counts = wording::counts(&shown.report.counts());
-        format!(
-            "{BOLD}{}{BOLD:#}\n{}{failures}{counts}",
-            shown.label,
-            setup.unwrap_or_default()
-        )
+        let (label, counts) = (&shown.label, wording::counts(&shown.report.counts()));
+        format!("{BOLD}{label}{BOLD:#}\n{setup}{failures}{counts}")
     })
 }
 
@@ -61,59 +55,28 @@ fn setup_rows(run: &Run) -> Vec<Vec<String>> {
     let mut rows = Vec::new();
     let mut add = |label: &str, lines: Vec<String>| {
         let labels = std::iter::once(label).chain(std::iter::repeat(""));
-        rows.extend(
-            labels
-                .zip(lines)
-                .map(|(label, line)| vec![format!("  {label}"), line]),
-        );
+        rows.extend((labels.zip(lines)).map(|(label, line)| vec![format!("  {label}"), line]));
     };
-    let took = run
-        .elapsed()
-        .map(|time| format!(", {:.1} s", time.as_secs_f64()));
+    let took = (run.elapsed()).map_or(String::new(), |it| format!(", {:.1} s", it.as_secs_f64()));
     let started = wording::started(run, "%Y-%m-%d %H:%M:%S %Z");
     add("command", vec![shell_line(&setup.command)]);
     add("worktree", vec![run.worktree().to_string()]);
-    add(
-        "started",
-        vec![format!(
-            "{started}{}, {}",
-            took.unwrap_or_default(),
-            run.state()
-        )],
-    );
+    add("started", vec![format!("{started}{took}, {}", run.state())]);
     for (kind, checkout) in &setup.checkouts {
         add(kind, checkout_lines(checkout));
     }
     for (name, compiler) in &setup.compilers {
-        let lines = compiler
-            .version
-            .iter()
-            .cloned()
-            .chain([compiler.path.to_string()]);
+        let lines = (compiler.version.iter().cloned()).chain([compiler.path.to_string()]);
         add(&format!("{name} program"), lines.collect());
     }
     add("driver", Vec::from_iter(setup.driver.clone()));
     add("device", Vec::from_iter(setup.device.clone()));
-    add(
-        "variables",
-        setup
-            .environment
-            .iter()
-            .map(|(name, value)| format!("{name}={value}"))
-            .collect(),
-    );
-    add(
-        "lit",
-        Vec::from_iter((!setup.lit_args.is_empty()).then(|| shell_line(&setup.lit_args))),
-    );
-    add(
-        "cmake",
-        setup
-            .cmake_args
-            .iter()
-            .map(|word| shell_line([word]))
-            .collect(),
-    );
+    let variables = (setup.environment.iter()).map(|(name, value)| format!("{name}={value}"));
+    add("variables", variables.collect());
+    let lit = (!setup.lit_args.is_empty()).then(|| shell_line(&setup.lit_args));
+    add("lit", Vec::from_iter(lit));
+    let cmake = setup.cmake_args.iter().map(|word| shell_line([word]));
+    add("cmake", cmake.collect());
     rows
 }
 
@@ -137,22 +100,13 @@ fn show_tests(ctx: &Context, shown: &RunReport, tests: &[TestResult]) -> Outcome
         json
     };
     let json = json!({ "run": shown.run.as_ref().map(Run::id), "tests": tests.iter().map(entry).collect::<Value>() });
-    ctx.out.result(json, || {
-        tests
-            .iter()
-            .map(|test| describe(shown, test))
-            .collect::<Vec<_>>()
-            .join("\n")
-    })
+    let texts = tests.iter().map(|test| describe(shown, test));
+    ctx.out.result(json, || Vec::from_iter(texts).join("\n"))
 }
 
 fn describe(shown: &RunReport, test: &TestResult) -> String {
-    let mut text = format!(
-        "{BOLD}{}{BOLD:#}: {} in {}\n",
-        test_name(test),
-        test.status(),
-        shown.label
-    );
+    let (name, status) = (test_name(test), test.status());
+    let mut text = format!("{BOLD}{name}{BOLD:#}: {status} in {}\n", shown.label);
     if let Some(failure) = test.failure() {
         text += &format!("{}: {}\n", failure.stage(), failure.message());
     }
@@ -162,20 +116,15 @@ fn describe(shown: &RunReport, test: &TestResult) -> String {
     }
     let commands = test.commands();
     if !commands.is_empty() {
-        text += &format!(
-            "\n{BOLD}# To run it again:{BOLD:#}\n{}",
-            script(shown, &commands)
-        );
+        let script = script(shown, &commands);
+        text += &format!("\n{BOLD}# To run it again:{BOLD:#}\n{script}");
     }
     text
 }
 
 /// In a subshell, so that pasting it changes nothing in the user's own.
 fn script(shown: &RunReport, commands: &[&str]) -> String {
-    let variables = shown
-        .setup()
-        .into_iter()
-        .flat_map(|setup| &setup.environment);
+    let variables = shown.setup().into_iter().flat_map(|it| &it.environment);
     let needed = variables.filter(|(name, _)| name.starts_with("VK_"));
     let mut lines: Vec<_> = needed
         .map(|(name, value)| format!("export {name}={}", shell_line([value])))

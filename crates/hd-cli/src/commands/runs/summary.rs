@@ -45,16 +45,12 @@ pub fn failures(report: &Report, limits: Limits) -> String {
     let mut text: String = stages.map(|groups| stage_section(groups, limits)).collect();
 
     let tests = || report.tests().iter();
-    let unexpected: Vec<_> = tests()
-        .filter(|test| *test.status() == Status::XPass)
-        .collect();
+    let unexpected = Vec::from_iter(tests().filter(|it| *it.status() == Status::XPass));
     if !unexpected.is_empty() {
         text += &format!("{BAD}Passed unexpectedly{BAD:#} ({})\n", unexpected.len());
         text += &(names(&unexpected, "  ", limits.tests_per_list) + "\n");
     }
-    let imageless: Vec<_> = tests()
-        .filter(|test| wording::lacks_golden_images(test))
-        .collect();
+    let imageless = Vec::from_iter(tests().filter(|it| wording::lacks_golden_images(it)));
     if !imageless.is_empty() {
         let count = imageless.len();
         text += &format!("{WARN}Skipped, because there are no golden images{WARN:#} ({count})\n");
@@ -65,12 +61,7 @@ pub fn failures(report: &Report, limits: Limits) -> String {
 }
 
 fn stage_section(groups: &[FailureGroup], limits: Limits) -> String {
-    let size = |groups: &[FailureGroup]| {
-        groups
-            .iter()
-            .map(|group| group.tests().len())
-            .sum::<usize>()
-    };
+    let size = |all: &[FailureGroup]| all.iter().map(|it| it.tests().len()).sum::<usize>();
     let title = match groups[0].stage() {
         Stage::Unknown => "Failed at an unknown stage".into(),
         stage => format!("Failed at {stage}"),
@@ -89,13 +80,8 @@ fn stage_section(groups: &[FailureGroup], limits: Limits) -> String {
 }
 
 fn names(tests: &[&TestResult], indent: &str, most: usize) -> String {
-    limited(
-        tests
-            .iter()
-            .map(|test| format!("{indent}{}\n", test_name(test))),
-        indent,
-        most,
-    )
+    let line = |test: &&TestResult| format!("{indent}{}\n", test_name(test));
+    limited(tests.iter().map(line), indent, most)
 }
 
 /// The first `most` entries, and how many more there are.

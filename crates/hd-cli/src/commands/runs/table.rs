@@ -27,59 +27,33 @@ pub fn json(comparison: &Comparison, rows: &[&Row]) -> Value {
 }
 
 pub fn text(comparison: &Comparison, rows: &[&Row]) -> String {
-    let heading = |text: &str| format!("{BOLD}{text}{BOLD:#}");
-    let suites = comparison
-        .columns()
-        .iter()
-        .map(|column| heading(column.suite()));
-    let mut table = vec![
-        [heading("TEST")]
-            .into_iter()
-            .chain(suites)
-            .chain([heading("LIKELY OWNER")])
-            .collect(),
-    ];
+    let suites = comparison.columns().iter().map(|column| column.suite());
+    let headings = ["TEST"].into_iter().chain(suites).chain(["LIKELY OWNER"]);
+    let mut table = vec![headings.map(|it| format!("{BOLD}{it}{BOLD:#}")).collect()];
     // A label such as `lavapipe, run 3` takes a line for each part, to stay narrow.
     for part in 0..2 {
-        let labels = comparison.columns().iter().map(|column| {
-            column
-                .label()
-                .splitn(2, ", ")
-                .nth(part)
-                .unwrap_or_default()
-                .to_string()
-        });
-        let line: Vec<_> = [String::new()].into_iter().chain(labels).collect();
+        let labels = comparison.columns().iter().map(|column| column.label());
+        let parts = labels.map(|label| label.splitn(2, ", ").nth(part).unwrap_or_default());
+        let line = Vec::from_iter([""].into_iter().chain(parts).map(String::from));
         table.extend(line.iter().any(|cell| !cell.is_empty()).then_some(line));
     }
     for row in rows {
-        let cells = row
-            .cells()
-            .iter()
-            .zip(row.cell_texts())
-            .map(|(cell, text)| {
-                let style = match cell.map(TestResult::status) {
-                    Some(status) if status.is_failure() => BAD,
-                    Some(status) if status.was_executed() => Default::default(),
-                    _ => DIM,
-                };
-                format!("{style}{text}{style:#}")
-            });
-        let suspect = row.suspect().map(ToString::to_string);
-        table.push(
-            [row.name().into()]
-                .into_iter()
-                .chain(cells)
-                .chain(suspect)
-                .collect(),
-        );
+        let mut line = vec![row.name().into()];
+        for (cell, text) in row.cells().iter().zip(row.cell_texts()) {
+            let style = match cell.map(TestResult::status) {
+                Some(status) if status.is_failure() => BAD,
+                Some(status) if status.was_executed() => Default::default(),
+                _ => DIM,
+            };
+            line.push(format!("{style}{text}{style:#}"));
+        }
+        line.extend(row.suspect().map(ToString::to_string));
+        table.push(line);
     }
-    let table = if rows.is_empty() {
-        String::new()
-    } else {
-        columns(&table) + "\n"
-    };
-    table + &tally(comparison)
+    match rows {
+        [] => tally(comparison),
+        _ => columns(&table) + "\n" + &tally(comparison),
+    }
 }
 
 fn tally(comparison: &Comparison) -> String {
@@ -96,10 +70,8 @@ fn tally(comparison: &Comparison) -> String {
     }
     let all = comparison.rows().len();
     let agreeing = all - differing - failing - alone;
-    let mut text = format!(
-        "{}: {differing} disagree, {agreeing} agree",
-        wording::tests(all)
-    );
+    let all = wording::tests(all);
+    let mut text = format!("{all}: {differing} disagree, {agreeing} agree");
     for (count, what) in [
         (failing, "red everywhere"),
         (alone, "executed once or not at all"),

@@ -62,12 +62,8 @@ pub fn offload_tests(request: &Request) -> Words {
             words = entries(base, request.typed);
         }
     }
-    let is_test = |word: &String| {
-        ["/", ".test", ".yaml"]
-            .iter()
-            .any(|end| word.ends_with(end))
-    };
-    words.retain(is_test);
+    let ends = ["/", ".test", ".yaml"];
+    words.retain(|word| ends.iter().any(|end| word.ends_with(end)));
     Ok(words)
 }
 
@@ -85,10 +81,7 @@ pub fn drivers(request: &Request) -> Words {
     let drivers = Drivers::discover(&request.ctx.env);
     let usable = drivers.all().iter().filter(|d| d.problem().is_none());
     let names = usable.map(|driver| driver.name()).chain(["system"]);
-    Ok(names
-        .map(String::from)
-        .chain(paths_if_begun(request))
-        .collect())
+    Ok([names.map(String::from).collect(), paths_if_begun(request)].concat())
 }
 
 pub fn profiles(request: &Request) -> Words {
@@ -124,15 +117,10 @@ fn paths_if_begun(request: &Request) -> Vec<String> {
 /// The paths from `base` that go on from `typed` by one component.
 fn entries(base: &Utf8Path, typed: &str) -> Vec<String> {
     let (dir, start) = typed.split_at(typed.rfind('/').map_or(0, |slash| slash + 1));
-    let all = base
-        .join(dir)
-        .read_dir_utf8()
-        .into_iter()
-        .flatten()
-        .flatten();
+    let all = base.join(dir).read_dir_utf8().into_iter().flatten();
     let is_hidden = |name: &str| start.is_empty() && name.starts_with('.');
     let is_wanted = |name: &str| name.starts_with(start) && !is_hidden(name);
-    let wanted = all.filter(|entry| is_wanted(entry.file_name()));
+    let wanted = all.flatten().filter(|entry| is_wanted(entry.file_name()));
     let word = |entry: camino::Utf8DirEntry| {
         let end = if entry.path().is_dir() { "/" } else { "" };
         format!("{dir}{}{end}", entry.file_name())

@@ -73,19 +73,15 @@ fn text(ctx: &Context, selection: &Selection, probe: &Probe) -> String {
     if probe.devices().is_empty() {
         row("probe", format!("{BAD}{}{BAD:#}", probe.status()));
     }
-    let taken = probe
-        .suite_device(&ctx.env)
-        .filter(|_| probe.devices().len() > 1);
+    let taken = (probe.suite_device(&ctx.env)).filter(|_| probe.devices().len() > 1);
     for device in probe.devices() {
         let mark = match taken.is_some_and(|taken| std::ptr::eq(taken, device)) {
             true => format!("  {DIM}the suite takes this one{DIM:#}"),
             false => String::new(),
         };
         row("device", format!("{}{mark}", device.name));
-        row(
-            "  driver",
-            format!("{}, {}", device.driver, device.driver_version),
-        );
+        let driver = format!("{}, {}", device.driver, device.driver_version);
+        row("  driver", driver);
         row("  API", device.api_version.clone());
     }
     columns(&rows)

@@ -50,25 +50,22 @@ impl Command {
 }
 
 fn choose(ctx: &Context, args: &UseArgs) -> Outcome {
-    ctx.carry_out(
-        ctx.engine.plan_use_driver(&args.driver)?,
-        args.dry,
-        |change| {
-            let name = change.selection.name();
-            let manifest = change.selection.driver().map(Driver::manifest);
-            let json = json!({
-                "name": name,
-                "manifest": manifest,
-                "env_file": change.env_file,
-                "changed": change.changed,
-                "overridden_by": change.overridden_by,
-            });
-            ctx.out.result(json, || match manifest {
-                Some(manifest) => format!("The workspace uses {name} ({manifest})."),
-                None => "The workspace uses every driver that the loader finds.".into(),
-            })
-        },
-    )
+    let plan = ctx.engine.plan_use_driver(&args.driver)?;
+    ctx.carry_out(plan, args.dry, |change| {
+        let name = change.selection.name();
+        let manifest = change.selection.driver().map(Driver::manifest);
+        let json = json!({
+            "name": name,
+            "manifest": manifest,
+            "env_file": change.env_file,
+            "changed": change.changed,
+            "overridden_by": change.overridden_by,
+        });
+        ctx.out.result(json, || match manifest {
+            Some(manifest) => format!("The workspace uses {name} ({manifest})."),
+            None => "The workspace uses every driver that the loader finds.".into(),
+        })
+    })
 }
 
 fn answer_probe() -> Outcome {
