@@ -63,6 +63,16 @@ pub enum Error {
     },
     #[error("the install left no lib/cmake/llvm/LLVMConfig.cmake in {prefix}")]
     NothingInstalled { prefix: Utf8PathBuf },
+    #[error(
+        "{changes} changed during each attempt to build {dir}, so the build is not of what is on disk"
+    )]
+    #[non_exhaustive]
+    KeepsChanging {
+        dir: Utf8PathBuf,
+        changes: crate::Changes,
+    },
+    #[error("{path} is from a Ninja that is too new, so what the tree was built from is unknown")]
+    UnknownNinjaFormat { path: Utf8PathBuf },
     #[error("interrupted")]
     Interrupted,
     #[error("no test matches `{selector}`")]

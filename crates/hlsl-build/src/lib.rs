@@ -2,12 +2,16 @@
 #![warn(unreachable_pub)]
 
 mod arguments;
+mod building;
+mod cache_scripts;
 mod cause;
 mod clangd;
 mod cmake_cache;
 mod configuration;
 mod distribution;
 mod error;
+mod fingerprint;
+mod inputs;
 mod orphans;
 mod ownership;
 mod placeholder;
@@ -19,6 +23,7 @@ mod staleness;
 mod stamp;
 mod template;
 mod tree;
+mod watch;
 
 pub mod cache;
 pub mod import;
@@ -33,6 +38,7 @@ pub use configuration::Configuration;
 pub use distribution::is_installed;
 pub use error::{Error, Result};
 pub use hlsl_process::Stream;
+pub use inputs::BuiltFrom;
 pub use ownership::Tracked;
 pub use placeholder::{Placeholder, Placeholders};
 pub use plan::{Plan, Step, StepKind};
@@ -42,6 +48,7 @@ pub use runner::{Event, Runner, TreeLock};
 pub use staleness::Staleness;
 pub use template::{Template, TemplateName};
 pub use tree::{State, Tree};
+pub use watch::{Changes, Watch};
 
 /// The former name of [`TreeLock`].
 #[deprecated = "use TreeLock"]

@@ -4,12 +4,15 @@ use camino::Utf8Path;
 use hlsl_fs::Environment;
 use hlsl_process::Process;
 
+use crate::cache_scripts::{self, script_digests};
 use crate::distribution::Installation;
 use crate::ownership::{TreeContents, refuse_tracked};
 use crate::plan::Action;
-use crate::staleness::{COMPILERS, findings, script_digests, unset_options};
+use crate::staleness::{COMPILERS, findings, unset_options};
 use crate::stamp::Stamp;
-use crate::{Arguments, Configuration, Plan, Result, Staleness, Step, Tracked, Tree};
+use crate::{
+    Arguments, Changes, Configuration, Plan, Result, Staleness, Step, StepKind, Tracked, Tree,
+};
 
 /// When to run CMake.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -54,7 +57,10 @@ impl<'a> Planner<'a> {
     /// Brings the tree into agreement with `configuration`.
     pub fn configure(&self, configuration: &Configuration, refresh: Refresh) -> Result<Plan> {
         let (tree, dir) = (self.tree, self.tree.dir());
-        let contents = TreeContents::of(tree)?;
+        let mut contents = TreeContents::of(tree)?;
+        if let Some(stamp) = &mut contents.stamp {
+            cache_scripts::complete(stamp, self.env)?;
+        }
         let found = findings(tree, &contents, configuration)?;
         if found.is_empty() && refresh == Refresh::IfStale {
             return Ok(Plan::new());
@@ -98,6 +104,7 @@ impl<'a> Planner<'a> {
             arguments: configuration.arguments.words(),
             remembered: configuration.remembered.clone(),
             scripts: script_digests(configuration, dir)?,
+            included: None,
             cached: Default::default(),
         });
         let tree = tree.clone();
@@ -117,12 +124,18 @@ impl<'a> Planner<'a> {
 
     /// Builds `targets`, or with none the default ones, in a configured tree.
     pub fn build(&self, targets: &[String]) -> Step {
+        // The step itself reports a tree that cannot be read.
+        self.build_for(targets, &self.tree.changed_sources().unwrap_or_default())
+    }
+
+    fn build_for(&self, targets: &[String], changes: &Changes) -> Step {
         let dir = self.tree.dir();
         let reason = match targets {
             [] => format!("build {dir}"),
             _ => format!("build {} in {dir}", targets.join(", ")),
         };
-        Step::new(reason, Action::Build(self.tree.clone())).running(self.ninja(targets), dir)
+        Step::new(because(reason, changes), Action::Build(self.tree.clone()))
+            .running(self.ninja(targets), dir)
     }
 
     /// Configures and builds `targets`, with no step at all when they are up
@@ -134,8 +147,12 @@ impl<'a> Planner<'a> {
         targets: &[String],
     ) -> Result<Plan> {
         let mut plan = self.configure(configuration, refresh)?;
-        if !plan.is_empty() || !self.is_built(targets) {
-            plan.push(self.build(targets));
+        let changes = match plan.first().map(Step::kind) {
+            Some(StepKind::Remove) => Changes::default(),
+            _ => self.tree.changed_sources()?,
+        };
+        if !plan.is_empty() || !changes.is_empty() || !self.is_built(targets) {
+            plan.push(self.build_for(targets, &changes));
         }
         Ok(plan)
     }
@@ -152,6 +169,7 @@ impl<'a> Planner<'a> {
         let installation = Installation::new(self.tree, prefix);
         if !plan.is_empty() || !installation.is_current()? {
             let reason = format!("install the LLVM distribution in {prefix}");
+            let reason = because(reason, &installation.changes()?);
             let argv = self.ninja(&["install-distribution".into()]);
             plan.push(
                 Step::new(reason, Action::Install(installation)).running(argv, self.tree.dir()),
@@ -190,6 +208,13 @@ impl<'a> Planner<'a> {
         answer.is_ok_and(|answer| {
             answer.status.success() && answer.stdout.starts_with(b"ninja: no work to do")
         })
+    }
+}
+
+fn because(reason: String, changes: &Changes) -> String {
+    match changes.is_empty() {
+        true => reason,
+        false => format!("{reason}: {changes} changed"),
     }
 }
 

@@ -6,12 +6,15 @@ use camino::Utf8Path;
 use hlsl_fs::{Access, Environment, Lock};
 use hlsl_process::{Process, Stream};
 
+use crate::building::without_redirection;
 use crate::cmake_cache::{self, CmakeCache};
 use crate::configuration::RESOLVED_VARIABLES;
+use crate::fingerprint::now_in;
+use crate::inputs::After;
 use crate::plan::Action;
 use crate::staleness::COMPILERS;
 use crate::stamp::Stamp;
-use crate::{Arguments, Error, Plan, Result, Step, Tree, clangd, orphans};
+use crate::{Arguments, Error, Plan, Result, Step, Tree, cache_scripts, clangd, orphans};
 
 /// How much of each stream is kept, to explain a failure.
 const KEPT_BYTES: usize = 256 << 10;
@@ -178,26 +181,20 @@ impl<'a> Runner<'a> {
                 stamp,
             } => {
                 begin_configure(tree.dir(), stamp, *empty_cache)?;
-                output = self.spawn(&step, tree, env)?;
-                finish_configure(tree.dir(), stamp)?;
+                let (began, env) = (now_in(tree.dir())?, without_redirection(env));
+                let mut stamp = stamp.clone();
+                stamp.included = Some(cache_scripts::included(&stamp, &env)?);
+                output = self.spawn(&step, tree, &env, |_| ())?;
+                cache_scripts::distrust_changed(&mut stamp, began);
+                tree.invalidate(After::Configure(began))?;
+                finish_configure(tree.dir(), &stamp)?;
             }
-            Action::Build(tree) => {
-                tree.record_build(false)?;
-                output = self.spawn(&step, tree, env)?;
-                tree.record_build(true)?;
-            }
+            Action::Build(tree) => output = self.build(&step, tree, env)?,
             Action::Install(installation) if installation.is_current()? => {}
             Action::Install(installation) => {
                 let tree = &installation.tree;
                 let mut users = self.acquire(tree, &tree.users_lock_file(), Access::Exclusive)?;
-                installation.install(users.last_use(), |copy_all| {
-                    let mut env = env.clone();
-                    if copy_all {
-                        env.set("CMAKE_INSTALL_ALWAYS", "1");
-                    }
-                    self.spawn(&step, tree, &env)
-                        .map(|written| output = written)
-                })?;
+                output = self.install(&step, installation, env)?;
                 users.mark_recovered()?;
             }
             Action::Link { link, target } => {
@@ -214,7 +211,7 @@ impl<'a> Runner<'a> {
                         None => env.remove(name),
                     }
                 }
-                output = self.spawn(&step, tree, &env)?;
+                output = self.spawn(&step, tree, &env, |_| ())?;
             }
             Action::Other => {}
         }
@@ -237,7 +234,13 @@ impl<'a> Runner<'a> {
         self.cancelled.as_ref().is_some_and(|cancelled| cancelled())
     }
 
-    fn spawn(&self, step: &Step, tree: &Tree, env: &Environment) -> Result<String> {
+    pub(crate) fn spawn(
+        &self,
+        step: &Step,
+        tree: &Tree,
+        env: &Environment,
+        on_output: impl Fn(&[u8]),
+    ) -> Result<String> {
         let (program, cwd) = (&step.argv()[0], step.cwd().unwrap_or(tree.dir()));
         let mut command = env.command(program);
         // Compilers record PWD, which must spell symlinks as CMake's paths do.
@@ -257,6 +260,7 @@ impl<'a> Runner<'a> {
         (self.observer)(Event::Started(step));
         let (mut tail, mut head) = (Vec::<u8>::new(), Vec::new());
         let ran = process.stream(|stream, bytes| {
+            on_output(bytes);
             (self.observer)(Event::Output(stream, bytes));
             match stream {
                 Stream::Stdout => tail.extend(bytes),

@@ -1,6 +1,6 @@
 //! Why a tree needs configuring, and whether CMake's cache can be kept.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::fmt;
 
 use camino::{Utf8Path, Utf8PathBuf};
@@ -9,7 +9,7 @@ use crate::cmake_cache::CmakeCache;
 use crate::configuration::{OFFLOAD_SOURCE_VARIABLE, RESOLVED_VARIABLES};
 use crate::ownership::TreeContents;
 use crate::stamp::Stamp;
-use crate::{Arguments, Configuration, Error, Result, Tree};
+use crate::{Arguments, Configuration, Result, Tree, cache_scripts};
 
 /// Variables from which the projects derive no cached answer, so a plain `-D`
 /// or `-U` changes them. Any other change needs an empty cache to take effect.
@@ -41,7 +41,7 @@ pub enum Staleness {
     Adopted(Vec<String>),
     /// These variables or options have been changed, added or dropped.
     Arguments(Vec<String>),
-    /// This `-C` file has been edited.
+    /// This `-C` file, or file that one includes, has been edited.
     Script(Utf8PathBuf),
     /// Somebody has changed these variables in CMake's cache.
     Cache(Vec<String>),
@@ -122,11 +122,7 @@ pub(crate) fn findings(
     let mut found = Vec::new();
     let changed = changed_arguments(stamp, wanted);
     found.extend((!changed.is_empty()).then_some(Staleness::Arguments(changed)));
-    for (path, digest) in script_digests(wanted, tree.dir())? {
-        if stamp.scripts.get(&path).is_some_and(|old| *old != digest) {
-            found.push(Staleness::Script(path.into()));
-        }
-    }
+    found.extend(cache_scripts::changes(stamp, wanted, tree.dir())?);
     // A compiler that the user swapped by hand is theirs to choose.
     let watched = stamp
         .cached
@@ -209,16 +205,4 @@ pub(crate) fn unset_options(
         .filter(dropped)
         .filter(|name| was_ours(name));
     names.map(|name| format!("-U{name}")).collect()
-}
-
-pub(crate) fn script_digests(
-    wanted: &Configuration,
-    dir: &Utf8Path,
-) -> Result<BTreeMap<String, String>> {
-    let digest = |script: &str| {
-        let path = hlsl_fs::resolve_path(&dir.join(script));
-        let bytes = std::fs::read(&path).map_err(|_| Error::MissingScript { path })?;
-        Ok((script.into(), sha1_smol::Sha1::from(bytes).hexdigest()))
-    };
-    wanted.arguments.scripts().map(digest).collect()
 }

@@ -21,6 +21,8 @@ pub(crate) struct Stamp {
     pub remembered: Vec<String>,
     /// A digest of each `-C` file.
     pub scripts: BTreeMap<String, String>,
+    /// A digest of each file that those include. `None` in an older stamp.
+    pub included: Option<BTreeMap<Utf8PathBuf, String>>,
     /// What the cache held afterwards, for the compilers and each `-D`.
     pub cached: BTreeMap<String, String>,
 }

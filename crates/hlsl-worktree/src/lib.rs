@@ -4,6 +4,7 @@
 mod bisect;
 mod breakage;
 mod change;
+mod content;
 mod discover;
 mod error;
 mod exclude;
@@ -25,6 +26,7 @@ pub use change::{
     CloneDepth, Effect, Loss, Observer, Outcome, Plan, RemoveOptions, RepoLock, SetupOptions, Step,
     Work,
 };
+pub use content::Content;
 pub use error::{Error, Result};
 pub use kind::Kind;
 pub use sparse::{fetch_tag_files, fetch_tag_files_until};

@@ -126,6 +126,9 @@ impl Launcher {
         if let Some(url) = &variables.sccache_remote {
             own.push(("team_cache", url.clone()));
         }
+        if variables.sccache_distributes {
+            own.push(("remote", "yes".into()));
+        }
 
         let mut settings = String::new();
         for (name, value) in &own {

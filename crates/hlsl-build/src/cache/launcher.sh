@@ -13,7 +13,36 @@ up=           # the way from the first to the second, such as ../
 other=        # a second worktree that this tree compiles from
 link=         # a symlink to it, from the build directory
 team_cache=   # its URL, under sccache
+remote=       # set when sccache sends compiles to other machines
 #settings
+
+# A cache makes its key first, and compiles afterwards. If a source is edited in
+# between, it stores the new code under the old key, for every worktree to find.
+# So the cache compiles through this second use of the script, which fails if a
+# source is newer than the file $HD_STARTED, and removes that file to say so.
+if [ -n "$HD_STARTED" ]; then
+  started=$HD_STARTED depfile=$HD_DEPFILE setting=prefix_command
+  export CCACHE_PREFIX="$HD_PREFIX" CCACHE_PREFIX_CPP="$HD_PREFIX_CPP"
+  [ -n "$HD_PREFIX" ] || unset CCACHE_PREFIX
+  [ -n "$HD_PREFIX_CPP" ] || unset CCACHE_PREFIX_CPP
+  unset HD_STARTED
+  # After preprocessing, ccache itself looks out for headers that are too new.
+  case " $* " in *' -E '*) depfile=/dev/null setting=prefix_command_cpp ;; esac
+  # shellcheck disable=SC2046 # ccache splits it at spaces too
+  [ "$tool" != ccache ] || set -- $("$program" --get-config $setting) "$@"
+  "$@" || exit
+  # shellcheck disable=SC2016 # the inner shell expands these
+  edited=$(
+    exec 2>&1
+    find -L "$HD_SOURCE" -prune -cnewer "$started"
+    [ ! -f "$depfile" ] ||
+      sed -e '1s/^.*: //' -e '/:$/d' -e 's/\\$//' -e 's/\$\$/$/g' -e "s/[\"']/\\\\&/g" "$depfile" |
+      xargs sh -c 'find -L "$@" -prune -cnewer "$0"' "$started"
+  )
+  [ -n "$edited" ] || exit 0
+  rm -f "$started"
+  exit 1
+fi
 
 log=$build/hd-cache/cache.log
 compiler_log=$build/hd-cache/compiler.log
@@ -117,8 +146,26 @@ run_sccache() {
   attempt "$@"
 }
 
+# Sets $stand_in to what sccache, which has no prefix command, is to take for the
+# compiler $1. Its text goes into the key, so it has a checksum of the compiler.
+make_stand_in() {
+  # shellcheck disable=SC2012 # stat differs between systems
+  stand_in=$build/hd-cache/compilers/$(LC_ALL=C ls -lLi "$1" | cksum | tr ' ' -)/${1##*/}
+  [ ! -x "$stand_in" ] || return 0
+  # shellcheck disable=SC2016 # the stand-in expands these
+  mkdir -p "${stand_in%/*}" &&
+    printf '#!/bin/sh\n# %s\nexec "$HD_LAUNCHER" "$HD_COMPILER" "$@"\n' "$(cksum <"$1")" >"$stand_in.$$" &&
+    chmod +x "$stand_in.$$" && mv -f "$stand_in.$$" "$stand_in"
+}
+
 [ -x "$program" ] || exec "$@"
 identify "$1"
+
+previous='' source='' object='' depfile=''
+for argument; do
+  case $previous in -c) source=$argument ;; -o) object=$argument ;; -MF) depfile=$argument ;; esac
+  previous=$argument
+done
 
 share=$worktree
 case $tool-$family in ccache-gcc | ccache-clang | sccache-clang) ;; *) share= ;; esac
@@ -165,11 +212,29 @@ elif [ "$family" = clang ]; then
   set -- "$@" "-ffile-compilation-dir=$PWD"
 fi
 
+started=
+if [ -f "$source" ] && [ -n "$depfile" ] && [ -z "$remote" ]; then
+  case $tool-$family in ccache-* | sccache-?*) started=$depfile.started ;; esac
+fi
+if [ -n "$started" ]; then
+  echo >"$started" || exit
+  export HD_STARTED="$started" HD_SOURCE="$source" HD_DEPFILE="$depfile"
+fi
+
 case $tool in
   ccache)
     unset CCACHE_NOHASHDIR
     export CCACHE_HASHDIR=1
     [ ! -x "$distributor" ] || export CCACHE_PREFIX="$distributor"
+    if [ -n "$started" ]; then
+      self=$0 cpp=$0
+      # ccache would split the path at the space.
+      case $self in *' '*) exec 8<"$0" 9<"$0" && self='/bin/sh /dev/fd/9' cpp='/bin/sh /dev/fd/8' ;; esac
+      export HD_PREFIX="$CCACHE_PREFIX" HD_PREFIX_CPP="$CCACHE_PREFIX_CPP"
+      export CCACHE_PREFIX="$self" CCACHE_PREFIX_CPP="$cpp"
+    fi
+    # hd leaves this when a new header hides one that ccache remembers.
+    [ ! -e "$object.recache" ] || export CCACHE_RECACHE=1
     [ ! -f "$log" ] || export CCACHE_STATSLOG="$log"
     attempt "$program" "$@"
     ;;
@@ -183,10 +248,27 @@ case $tool in
     elif [ -f "$log" ]; then
       export CC_PRINT_OPTIONS=1 CC_PRINT_OPTIONS_FILE="$compiler_log"
     fi
-    run_sccache "$@"
+    if [ -n "$started" ]; then
+      make_stand_in "$1" || exit
+      export HD_LAUNCHER="$0" HD_COMPILER="$1"
+      shift
+      run_sccache "$stand_in" "$@"
+      set -- "$HD_COMPILER" "$@"
+    else
+      run_sccache "$@"
+    fi
     ;;
   *) attempt "$program" "$@" ;;
 esac
+
+if [ -n "$started" ] && [ ! -e "$started" ]; then
+  # The compiler may itself be a link to ccache.
+  unset HD_STARTED CCACHE_PREFIX CCACHE_PREFIX_CPP
+  export CCACHE_DISABLE=1
+  attempt "$@"
+elif [ -n "$started" ] && [ "$status" -eq 0 ]; then
+  rm -f "$started" "$object.recache"
+fi
 
 if [ -n "$output" ] && [ -n "$share" ]; then
   printf '%s\n' "$output" | absolute_diagnostics >&2

@@ -35,4 +35,4 @@ pub use tally::{Compiles, Tally};
 
 /// The directory in a build tree that holds the launcher, its link and its logs.
 /// `launcher.sh` spells it too.
-const DIRECTORY: &str = "hd-cache";
+pub(crate) const DIRECTORY: &str = "hd-cache";

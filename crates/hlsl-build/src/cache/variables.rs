@@ -39,6 +39,8 @@ pub(super) struct Variables {
     pub fixed: Vec<Variable>,
     /// The URL that the launcher checks before it calls sccache.
     pub sccache_remote: Option<String>,
+    /// Whether sccache is set up to send the compiler to other machines.
+    pub sccache_distributes: bool,
 }
 
 impl Variables {
@@ -104,8 +106,9 @@ impl Variables {
 
     fn add_sccache(&mut self, team_cache: Option<&str>, env: &Environment) -> Result<()> {
         self.keep(&SCCACHE_KEPT, env);
+        self.sccache_distributes = sccache_configures("dist", env);
         // The variable would also override a directory set in the file.
-        if env.get("SCCACHE_CACHE_SIZE").is_none() && !sccache_has_storage(env) {
+        if env.get("SCCACHE_CACHE_SIZE").is_none() && !sccache_configures("cache", env) {
             let size = ("SCCACHE_CACHE_SIZE", SIZE_FOR_LLVM.into());
             self.defaults.push(size);
         }
@@ -155,7 +158,7 @@ fn ccache_keys(program: &Utf8Path, env: &Environment) -> Vec<String> {
         .collect()
 }
 
-fn sccache_has_storage(env: &Environment) -> bool {
+fn sccache_configures(table: &str, env: &Environment) -> bool {
     let files = match env.get("SCCACHE_CONF") {
         Some(file) => vec![file.into()],
         None => ["sccache", "Mozilla.sccache", "Mozilla/sccache/config"]
@@ -167,7 +170,7 @@ fn sccache_has_storage(env: &Environment) -> bool {
     files
         .iter()
         .filter_map(|file| read(file)?.parse::<toml_edit::DocumentMut>().ok())
-        .any(|config| config.contains_key("cache"))
+        .any(|config| config.contains_key(table))
 }
 
 /// Where this platform keeps a program's configuration.

@@ -1,6 +1,7 @@
 //! The compiler cache, with the real CMake, Ninja, compilers and servers.
 #![cfg(unix)]
 
+mod edits;
 mod memory;
 mod network;
 mod project;

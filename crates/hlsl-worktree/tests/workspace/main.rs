@@ -1,6 +1,7 @@
 //! The library against real git repositories.
 
 mod cancelling;
+mod content;
 mod history;
 mod listing;
 mod new;

@@ -1,0 +1,196 @@
+//! Which files of a prefix came from an install. Any other is the user's.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::io::Write;
+
+use camino::{Utf8Component, Utf8Path, Utf8PathBuf};
+use serde::{Deserialize, Serialize};
+
+use crate::fingerprint::{Fingerprint, Time, modified};
+use crate::{Result, watch};
+
+const FILE: &str = "hd-install-files.json";
+const FORMAT: u32 = 1;
+const JOURNAL: &str = "hd-install.log";
+
+/// CMake writes one for each component, once all of that is installed.
+const MANIFEST_START: &str = "install_manifest";
+
+#[derive(Default, Serialize, Deserialize)]
+pub(super) struct InstalledFiles {
+    #[serde(skip)]
+    prefix: Utf8PathBuf,
+    /// Each file by its path from the prefix, as it was installed.
+    files: BTreeMap<Utf8PathBuf, Fingerprint>,
+}
+
+/// What an install has printed. After a kill, only this names what it copied.
+pub(crate) struct Journal(fs_err::File);
+
+impl Journal {
+    pub(crate) fn append(&self, output: &[u8]) {
+        // With a full disk the install fails too, and says so.
+        let _ = self.0.file().write_all(output);
+    }
+}
+
+impl InstalledFiles {
+    pub(super) fn read(prefix: &Utf8Path) -> Result<Self> {
+        let mut list: Self = match hlsl_fs::read_state(&prefix.join(FILE), FORMAT) {
+            Err(hlsl_fs::Error::Damaged { .. }) => Self::default(),
+            read => read?.unwrap_or_default(),
+        };
+        list.files.retain(|name, _| stays_inside(name));
+        list.prefix = prefix.into();
+        Ok(list)
+    }
+
+    /// The installed files that somebody has since written to or removed.
+    pub(super) fn altered(&self) -> Vec<Utf8PathBuf> {
+        let altered = self
+            .files
+            .iter()
+            .filter(|(name, old)| self.now(name) != **old);
+        altered.map(|(name, _)| self.prefix.join(name)).collect()
+    }
+
+    /// Takes in what installs that are not on the list have left, such as a
+    /// killed one, and clears the way for the next one's manifests.
+    pub(super) fn begin(&mut self, tree: &Utf8Path) -> Result<Journal> {
+        let journal = self.prefix.join(JOURNAL);
+        let printed = text(&journal);
+        let copied = printed
+            .lines()
+            .filter_map(|line| Some(line.split_once("-- Installing: ")?.1));
+        let mut names = Vec::from_iter(copied.filter_map(|path| self.name_of(path)));
+        let manifests = manifests(tree)?;
+        for manifest in &manifests {
+            let written = modified(&fs_err::metadata(manifest)?);
+            let is_as_listed = |name: &Utf8PathBuf| {
+                let file = self.prefix.join(name).symlink_metadata();
+                file.is_ok_and(|file| modified(&file) <= written)
+            };
+            let listed = self.listed_in(manifest).into_iter();
+            names.extend(
+                listed
+                    .filter(|name| !self.files.contains_key(name))
+                    .filter(is_as_listed),
+            );
+        }
+        self.add(names);
+        self.write()?;
+        manifests.into_iter().try_for_each(fs_err::remove_file)?;
+        Ok(Journal(fs_err::File::create(journal)?))
+    }
+
+    /// Removes the files whose time `is_in_doubt`, and those that were altered
+    /// in a way that their time does not show.
+    pub(super) fn remove_for_reinstall(&self, is_in_doubt: impl Fn(Time) -> bool) -> Result<()> {
+        for (name, installed) in &self.files {
+            let path = self.prefix.join(name);
+            let Ok(file) = path.symlink_metadata() else {
+                continue;
+            };
+            let now = Fingerprint::new(&file);
+            if now.resembles(installed) && (now != *installed || is_in_doubt(modified(&file))) {
+                fs_err::remove_file(path)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Whether any was edited. CMake might take such a one for up to date.
+    pub(super) fn has_edits(&self) -> bool {
+        let mut files = self
+            .files
+            .iter()
+            .map(|(name, installed)| (self.now(name), installed));
+        files.any(|(now, installed)| !now.is_missing() && !now.resembles(installed))
+    }
+
+    /// Removes what the install that `started` then has left out, unless the
+    /// user has made it their own by editing it.
+    pub(super) fn finish(mut self, tree: &Utf8Path, journal: Journal, started: Time) -> Result<()> {
+        let manifests = manifests(tree)?;
+        let mut names = BTreeSet::from_iter(manifests.iter().flat_map(|it| self.listed_in(it)));
+        // LLVM makes links such as `clang-dxc` with code of its own, so no manifest has them.
+        let links = watch::walk(&self.prefix).filter(|(_, kind)| kind.is_symlink());
+        let new_links = links.filter(|(path, _)| {
+            path.symlink_metadata()
+                .is_ok_and(|link| modified(&link) >= started)
+        });
+        names.extend(new_links.filter_map(|(path, _)| self.name_of(path.as_str())));
+        for (name, installed) in std::mem::take(&mut self.files) {
+            if manifests.is_empty() {
+                names.insert(name);
+            } else if !names.contains(&name) {
+                self.remove(&name, &installed)?;
+            }
+        }
+        self.add(names);
+        self.write()?;
+        drop(journal);
+        Ok(fs_err::remove_file(self.prefix.join(JOURNAL))?)
+    }
+
+    fn remove(&self, name: &Utf8Path, installed: &Fingerprint) -> Result<()> {
+        if self.now(name).resembles(installed) {
+            fs_err::remove_file(self.prefix.join(name))?;
+        }
+        let mut dirs = name.ancestors().skip(1).filter(|dir| *dir != "");
+        // Up to the first directory that still holds something.
+        let _ = dirs.try_for_each(|dir| std::fs::remove_dir(self.prefix.join(dir)));
+        Ok(())
+    }
+
+    fn add(&mut self, names: impl IntoIterator<Item = Utf8PathBuf>) {
+        for name in names {
+            let now = self.now(&name);
+            if !now.is_missing() {
+                self.files.insert(name, now);
+            }
+        }
+    }
+
+    /// Of the file or link itself. A directory counts as missing.
+    fn now(&self, name: &Utf8Path) -> Fingerprint {
+        let file = self
+            .prefix
+            .join(name)
+            .symlink_metadata()
+            .ok()
+            .filter(|it| !it.is_dir());
+        file.as_ref().map(Fingerprint::new).unwrap_or_default()
+    }
+
+    fn listed_in(&self, manifest: &Utf8Path) -> Vec<Utf8PathBuf> {
+        text(manifest)
+            .lines()
+            .filter_map(|path| self.name_of(path))
+            .collect()
+    }
+
+    fn name_of(&self, path: &str) -> Option<Utf8PathBuf> {
+        let name = Utf8Path::new(path).strip_prefix(&self.prefix).ok()?;
+        Some(name.components().collect()).filter(|name: &Utf8PathBuf| stays_inside(name))
+    }
+
+    fn write(&self) -> Result<()> {
+        Ok(hlsl_fs::write_state(&self.prefix.join(FILE), FORMAT, self)?)
+    }
+}
+
+fn stays_inside(name: &Utf8Path) -> bool {
+    name.components()
+        .all(|part| matches!(part, Utf8Component::Normal(_)))
+}
+
+fn manifests(tree: &Utf8Path) -> Result<Vec<Utf8PathBuf>> {
+    let entries = tree.read_dir_utf8()?.flatten();
+    let manifests = entries.filter(|entry| entry.file_name().starts_with(MANIFEST_START));
+    Ok(manifests.map(|entry| entry.into_path()).collect())
+}
+
+fn text(file: &Utf8Path) -> String {
+    String::from_utf8_lossy(&std::fs::read(file).unwrap_or_default()).into()
+}

@@ -1,0 +1,115 @@
+//! Makes a tree go by the content of its sources, where Ninja goes by times.
+//!
+//! The tree keeps a digest of every file that CMake or a command has read,
+//! wherever it lies and whatever git makes of it. That record is reviewed before
+//! and after each run of CMake or Ninja, and whatever was made from other content
+//! is struck from Ninja's log.
+
+mod graph;
+mod new_files;
+mod ninja_log;
+mod record;
+mod review;
+
+use camino::Utf8Path;
+
+pub(crate) use self::ninja_log::LOG as NINJA_LOG;
+use self::record::Record;
+pub(crate) use self::review::After;
+use self::review::Review;
+use crate::distribution::Installation;
+use crate::{Changes, Error, Result, Tree};
+
+/// Where LLVM builds its TableGen, with a Ninja of its own, if that is to be optimised.
+const NESTED_TREE: &str = "NATIVE";
+
+impl Tree {
+    /// The files that differ from what something in the tree was made from,
+    /// whatever their times. Writes nothing, and starts no process.
+    pub fn changed_sources(&self) -> Result<Changes> {
+        let review = Review::of(self, &Record::read(self.dir())?, After::Nothing)?;
+        Ok(Changes::from_iter(review.causes))
+    }
+
+    /// Notes what the tree was just built from, so as to ask later whether that
+    /// still holds. The caller has the tree's lock.
+    pub fn built_from(&self) -> Result<BuiltFrom> {
+        let (unbuilt, record) = self.review(After::Nothing)?;
+        Ok(BuiltFrom {
+            tree: self.clone(),
+            record,
+            unbuilt,
+            installation: None,
+        })
+    }
+
+    /// Makes sure that the next Ninja builds what has changed, and names that.
+    pub(crate) fn invalidate(&self, after: After) -> Result<Changes> {
+        let mut changed = self.review(after)?.0.files().to_vec();
+        let nested = Self::new(
+            self.dir().join(NESTED_TREE),
+            self.checkout(),
+            self.lock_file(),
+        );
+        if nested.dir().join(NINJA_LOG).exists() && !matches!(after, After::Configure(_)) {
+            changed.extend_from_slice(nested.invalidate(after)?.files());
+        }
+        Ok(Changes::from_iter(changed))
+    }
+
+    fn review(&self, after: After) -> Result<(Changes, Record)> {
+        let old = Record::read(self.dir())?;
+        let mut review = Review::of(self, &old, after)?;
+        let record = review.apply(self.dir())?.unwrap_or(old);
+        Ok((Changes::from_iter(review.causes), record))
+    }
+}
+
+/// The sources of a tree, as they were at the end of one build. Other commands
+/// may go on to build the tree again without affecting it.
+#[derive(Clone, Debug)]
+pub struct BuiltFrom {
+    tree: Tree,
+    record: Record,
+    /// What had changed already between the build and the record.
+    unbuilt: Changes,
+    installation: Option<Installation>,
+}
+
+impl BuiltFrom {
+    /// Adds the files that are installed in `prefix` straight from the checkout.
+    #[must_use]
+    pub fn with_distribution(mut self, prefix: &Utf8Path) -> Self {
+        self.installation = Some(Installation::new(&self.tree, prefix));
+        self
+    }
+
+    /// The checkout that the tree builds.
+    pub fn checkout(&self) -> &Utf8Path {
+        self.tree.checkout()
+    }
+
+    /// Fails with [`Error::KeepsChanging`] unless [`Self::changes`] is empty.
+    pub fn require_unchanged(&self) -> Result<()> {
+        match self.changes()? {
+            changes if changes.is_empty() => Ok(()),
+            changes => Err(Error::KeepsChanging {
+                dir: self.tree.dir().into(),
+                changes,
+            }),
+        }
+    }
+
+    /// What has changed since, and so is not in that build. Needs no lock.
+    pub fn changes(&self) -> Result<Changes> {
+        let mut changed = self.unbuilt.files().to_vec();
+        if !self.record.is_current(self.tree.dir()) {
+            changed.extend(self.record.edited(self.tree.dir()));
+            changed.extend(Review::of(&self.tree, &self.record, After::Nothing)?.causes);
+        }
+        if let Some(installation) = &self.installation {
+            changed.extend(installation.changed_sources()?);
+        }
+        Ok(Changes::from_iter(changed))
+    }
+}

@@ -1,0 +1,8 @@
+//! A tree and its prefix follow the content of their sources, with the real
+//! CMake, Ninja and compiler.
+#![cfg(unix)]
+
+mod prefix;
+mod project;
+mod scripts;
+mod sources;
