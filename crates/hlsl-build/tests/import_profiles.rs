@@ -195,6 +195,9 @@ fn text_that_cannot_be_read_is_refused() {
     ));
     let large = format!("cmake -DX={}", "x".repeat(1 << 20));
     assert!(matches!(commands(&large), Err(Error::TooLarge { .. })));
+    let many = |count| commands(&"cmake -E touch a\ncmake -DX=1 ..\n".repeat(count));
+    assert_eq!(many(1000).unwrap().len(), 1000);
+    assert!(matches!(many(1001), Err(Error::TooManyCommands { .. })));
 }
 
 #[test]

@@ -1,7 +1,5 @@
 //! A worktree's `codegraph.json`: ours to write, or the user's to keep.
 
-use std::io::{BufReader, ErrorKind, Read};
-
 use camino::{Utf8Path, Utf8PathBuf};
 use serde::de::IgnoredAny;
 
@@ -80,11 +78,8 @@ pub(crate) fn ownership(git: &Git, path: &Utf8Path, base: &Scope) -> Result<Opti
 
 /// Reads as strictly as CodeGraph does, which takes no byte-order mark.
 fn read(path: &Utf8Path) -> Result<Option<Scope>> {
-    let file = match fs_err::File::open(path) {
-        Err(error) if error.kind() == ErrorKind::NotFound => return Ok(None),
-        opened => BufReader::new(opened?.take(hlsl_fs::TEXT_LIMIT)),
-    };
-    Scope::checked(path, serde_json::from_reader(file)).map(Some)
+    let text = hlsl_fs::read_text_exactly(path)?;
+    text.map(|text| Scope::parse(path, &text)).transpose()
 }
 
 fn digest(scope: &Scope) -> String {

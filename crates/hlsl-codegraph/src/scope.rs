@@ -66,16 +66,14 @@ impl Scope {
         };
         let path = root.join(format!("scripts/codegraph-{kind}.json"));
         let text = hlsl_fs::read_text(&path)?;
-        Self::checked(
-            &path,
-            serde_json::from_str(text.as_deref().unwrap_or(built_in)),
-        )
+        Self::parse(&path, text.as_deref().unwrap_or(built_in))
     }
 
     /// CodeGraph ignores a file or a key that it cannot read, and then indexes
     /// everything. Keys that resemble none of its own may be comments.
-    pub(crate) fn checked(path: &Utf8Path, parsed: serde_json::Result<Self>) -> Result<Self> {
-        let scope = parsed.map_err(|cause| Error::InvalidScope {
+    pub(crate) fn parse(path: &Utf8Path, text: &str) -> Result<Self> {
+        hlsl_fs::check_nesting(text.as_bytes(), path)?;
+        let scope: Self = serde_json::from_str(text).map_err(|cause| Error::InvalidScope {
             path: path.into(),
             cause: cause.to_string(),
         })?;

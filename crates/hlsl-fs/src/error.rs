@@ -23,6 +23,8 @@ pub enum Error {
     NotText { path: Utf8PathBuf },
     #[error("{path} is larger than the limit of {} MiB", limit >> 20)]
     TooLarge { path: Utf8PathBuf, limit: u64 },
+    #[error("{path} is nested deeper than the limit of {limit} levels")]
+    TooDeep { path: Utf8PathBuf, limit: usize },
     #[error("{path} is damaged: {cause}")]
     Damaged { path: Utf8PathBuf, cause: String },
     #[error("{path} has format {found}, from a newer release; this one reads up to {supported}")]

@@ -7,6 +7,8 @@ pub fn near_misses<S: AsRef<str>>(
     let tolerance = (typed.len() / 3).clamp(1, 4);
     let mut scored: Vec<(usize, String)> = candidates
         .into_iter()
+        // Measuring the distance from a very long word is slow, and needless.
+        .filter(|candidate| typed.len() <= 4 * (candidate.as_ref().len() + tolerance))
         .filter_map(|candidate| {
             let folded = candidate.as_ref().to_lowercase();
             let distance = strsim::osa_distance(&typed, &folded);

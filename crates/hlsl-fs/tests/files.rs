@@ -86,3 +86,25 @@ fn a_path_that_does_not_exist_is_still_normalised() {
     let resolved = hlsl_fs::resolve_path(&dir.join("a/./b/../c"));
     assert_eq!(resolved, dir.join("a/c"));
 }
+
+#[test]
+fn a_state_file_that_is_too_large_or_too_deep_is_refused_and_can_be_replaced() {
+    let temp = tempfile::tempdir().unwrap();
+    let path = hlsl_fs::canonicalize(temp.path())
+        .unwrap()
+        .join("state.json");
+    let read = || hlsl_fs::read_state::<serde::de::IgnoredAny>(&path, 1);
+    let nested = |depth| {
+        let lists = "[".repeat(depth) + &"]".repeat(depth);
+        hlsl_fs::replace(&path, format!(r#"{{"version": 1, "a": {lists}}}"#)).unwrap();
+    };
+    nested(hlsl_fs::NESTING_LIMIT - 1);
+    read().unwrap();
+    nested(hlsl_fs::NESTING_LIMIT);
+    assert!(matches!(read(), Err(hlsl_fs::Error::TooDeep { .. })));
+    let file = std::fs::File::create(&path).unwrap();
+    file.set_len(1 << 40).unwrap();
+    assert!(matches!(read(), Err(hlsl_fs::Error::TooLarge { .. })));
+    hlsl_fs::write_state(&path, 1, &serde_json::json!({})).unwrap();
+    read().unwrap();
+}

@@ -117,8 +117,10 @@ impl Resolver<'_> {
     pub(crate) fn look_up(&self, kind: Kind, named: &Named) -> Result<Provider> {
         match &named.pin {
             Pin::Text(spec) => self.look_up_spec(kind, spec),
-            Pin::Path { path, identity } => {
-                self.look_up_pinned(kind, &self.workspace.root().join(path), identity.as_deref())
+            Pin::Path { path, identity, .. } => {
+                let path = self.workspace.root().join(path);
+                (named.pin.check_surroundings(self.workspace))
+                    .and_then(|()| self.look_up_pinned(kind, &path, identity.as_deref()))
             }
         }
         .map_err(|cause| named.unresolved(cause))

@@ -43,6 +43,11 @@ pub enum Error {
     Gone { path: Utf8PathBuf },
     #[error("the worktree that was at {path} has been removed, and another has its name")]
     Replaced { path: Utf8PathBuf },
+    #[error("{file} may hold the pins of {worktree} from before a move, or those of another")]
+    UnclearPins {
+        worktree: Utf8PathBuf,
+        file: Utf8PathBuf,
+    },
     #[error("several {kind} worktrees are on the branch {branch}")]
     SeveralOnBranch {
         kind: Kind,

@@ -4,7 +4,6 @@
 mod choice;
 mod dependency;
 mod error;
-mod mask_pins;
 mod options;
 mod pin;
 mod pinning;

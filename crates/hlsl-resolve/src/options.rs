@@ -54,7 +54,7 @@ impl Resolver<'_> {
             let dir = hlsl_fs::resolve_path(&target.path().join("build"));
             return Ok(Sourced::new(dir, Source::Default));
         };
-        let dir = self.directory(target, &named);
+        let dir = self.directory(target, &named)?;
         let in_distribution =
             target.kind() == Kind::Llvm && dir.starts_with(distribution_dir(target));
         if target.path().starts_with(&dir) || in_distribution {
@@ -82,7 +82,7 @@ impl Resolver<'_> {
             (named, _) => named,
         };
         if let Some(named) = named {
-            let prefix = self.directory(target, &named);
+            let prefix = self.directory(target, &named)?;
             let distribution = match worktree {
                 Some(llvm) if prefix.starts_with(distribution_dir(llvm)) => Distribution::Own {
                     llvm: llvm.clone(),
@@ -110,13 +110,13 @@ impl Resolver<'_> {
             return Ok(None);
         };
         let of_mask =
-            |worktree| Ok::<_, Error>(Pins::load(self.workspace, worktree)?.are_inherited());
+            |worktree| Ok::<_, Error>(Pins::stored(self.workspace, worktree)?.are_inherited());
         let is_told = match self.named(target, Key::Llvm)? {
             Some(named) => named.rank != Rank::Pin || !of_mask(target)?,
             None => false,
         };
         let is_own = self
-            .directory(llvm, &pinned)
+            .directory(llvm, &pinned)?
             .starts_with(distribution_dir(llvm));
         Ok((is_own || (!is_told && of_mask(llvm)?)).then_some(pinned))
     }
@@ -131,14 +131,17 @@ impl Resolver<'_> {
         Ok(prefix.filter(|prefix| Some(prefix.rank) >= llvm))
     }
 
-    pub(crate) fn directory(&self, target: &Worktree, named: &Named) -> Utf8PathBuf {
+    pub(crate) fn directory(&self, target: &Worktree, named: &Named) -> Result<Utf8PathBuf> {
+        (named.pin.check_surroundings(self.workspace)).map_err(|cause| named.unresolved(cause))?;
         let root = self.workspace.root();
-        hlsl_fs::resolve_path(&match (&named.pin, named.key, named.rank) {
-            (Pin::Path { path, .. }, ..) => root.join(path),
-            (Pin::Text(path), Key::BuildDir, _) => target.path().join(path),
-            (Pin::Text(path), _, Rank::Flag | Rank::Env) => self.cwd.join(path),
-            (Pin::Text(path), ..) => root.join(path),
-        })
+        Ok(hlsl_fs::resolve_path(
+            &match (&named.pin, named.key, named.rank) {
+                (Pin::Path { path, .. }, ..) => root.join(path),
+                (Pin::Text(path), Key::BuildDir, _) => target.path().join(path),
+                (Pin::Text(path), _, Rank::Flag | Rank::Env) => self.cwd.join(path),
+                (Pin::Text(path), ..) => root.join(path),
+            },
+        ))
     }
 
     fn word(&self, target: &Worktree, key: Key) -> Result<Option<Sourced<String>>> {

@@ -29,8 +29,8 @@ impl Resolver<'_> {
             };
             let error = match key.kind() {
                 Some(kind) => self.look_up(kind, &named).err(),
-                None => key
-                    .check(&pin.to_string(), Source::Pin)
+                None => (pin.check_surroundings(self.workspace))
+                    .and_then(|()| key.check(&pin.to_string(), Source::Pin))
                     .err()
                     .map(|cause| named.unresolved(cause)),
             };
@@ -82,13 +82,10 @@ impl Resolver<'_> {
                 Provider::Directory(_) if PREBUILT_WORDS.contains(&text.as_str()) => {
                     Pin::Text(PREBUILT_WORDS[0].into())
                 }
-                Provider::Directory(dir) => Pin::path(self.workspace, &dir),
+                Provider::Directory(dir) => Pin::directory(self.workspace, &dir),
                 system @ Provider::System(_) => Pin::Text(system.to_string()),
                 Provider::Worktree(found) => {
-                    let mut pin = Pin::path(self.workspace, found.path());
-                    if let Pin::Path { identity, .. } = &mut pin {
-                        *identity = found.identity();
-                    }
+                    let pin = Pin::worktree(self.workspace, &found);
                     worktree = Some(found);
                     pin
                 }
@@ -97,10 +94,10 @@ impl Resolver<'_> {
                 let dir = self.build_dir(target)?.value;
                 match dir.strip_prefix(target.path()) {
                     Ok(inside) => Pin::Text(inside.to_string()),
-                    Err(_) => Pin::path(self.workspace, &dir),
+                    Err(_) => Pin::directory(self.workspace, &dir),
                 }
             }
-            (Key::DistPrefix, _) => Pin::path(self.workspace, &self.directory(target, named)),
+            (Key::DistPrefix, _) => Pin::directory(self.workspace, &self.directory(target, named)?),
             (key, _) => Pin::Text(key.check(&text, named.source())?),
         };
         Ok(PinChange {

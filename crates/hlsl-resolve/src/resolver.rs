@@ -177,8 +177,8 @@ impl<'a> Resolver<'a> {
             .filter(|_| !TREE_KEYS.contains(&key));
         let dxc = dxc.map(|dxc| (dxc, Rank::PinOfDxcUnderTest));
         for (owner, rank) in dxc.into_iter().chain([(target, Rank::Pin)]) {
-            if let Some(pin) = Pins::load(self.workspace, owner)?.get(key) {
-                return Ok(Some(named(pin.clone(), rank, owner)));
+            if let Some(pin) = Pins::stored(self.workspace, owner)?.followed(self.workspace, key) {
+                return Ok(Some(named(pin, rank, owner)));
             }
         }
         Ok(typed(&self.settings, Rank::Settings))

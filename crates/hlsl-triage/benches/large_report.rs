@@ -1,6 +1,9 @@
 //! Reads and compares two lit reports of 100,000 tests, beside a baseline that
 //! loads the same files as untyped JSON and joins them in a hash map. Each side
 //! runs in a process of its own, so that its peak memory is its own.
+//!
+//! Then does the same with reports of 1, 10 and 100 times the real suite's
+//! size, and times the refusal of those that are past a limit.
 
 #![allow(clippy::print_stdout, reason = "a benchmark prints its figures")]
 
@@ -11,7 +14,8 @@ use std::process::Command;
 use std::time::Instant;
 
 use camino::Utf8Path;
-use hlsl_triage::{Diff, Report};
+use hlsl_triage::Error::ReportPastLimit;
+use hlsl_triage::{Diff, Limit, Report};
 use serde_json::{Value, json};
 
 type Result<T = ()> = std::result::Result<T, Box<dyn Error>>;
@@ -19,25 +23,94 @@ type Result<T = ()> = std::result::Result<T, Box<dyn Error>>;
 const TESTS: usize = 100_000;
 /// The second report has a regression in each stretch of this many tests.
 const REGRESSION_EVERY: usize = 1_000;
+/// The tests in one suite of the offload test suite.
+const REAL_SUITE: usize = 612;
+const ROUNDS: usize = 21;
 
 fn main() -> Result {
     let args: Vec<String> = std::env::args().skip(1).collect();
-    if let [side, before, after] = &args[..] {
-        return measure(side, before.as_str().into(), after.as_str().into());
+    match &args[..] {
+        [side, before, after] if side == "scaling" => {
+            return measure_for_scaling(before.as_str().into(), after.as_str().into());
+        }
+        [side, before, after] => {
+            return measure(side, before.as_str().into(), after.as_str().into());
+        }
+        _ => {}
     }
     let dir = tempfile::tempdir()?;
-    let files = ["before.json", "after.json"].map(|name| dir.path().join(name));
-    write_report(&files[0], false)?;
-    write_report(&files[1], true)?;
+    let dir = hlsl_fs::canonicalize(dir.path())?;
+    let files = ["before.json", "after.json"].map(|name| dir.join(name));
+    let run = |side: &str| -> Result<String> {
+        let mut child = Command::new(std::env::current_exe()?);
+        let output = child.arg(side).args(&files).output()?;
+        match output.status.success() {
+            true => Ok(String::from_utf8(output.stdout)?),
+            false => Err(format!("{side} failed: {output:?}").into()),
+        }
+    };
+    let write_both = |tests| {
+        write_report(&files[0], tests, None)?;
+        write_report(&files[1], tests, Some(REGRESSION_EVERY))
+    };
+
+    write_both(TESTS)?;
     let megabytes = files[0].metadata()?.len() / 1_000_000;
     println!("Two reports of {TESTS} tests, {megabytes} MB each (target: 2 s, 500 MB)");
-    for side in ["hlsl-triage", "baseline"] {
-        let mut child = Command::new(std::env::current_exe()?);
-        if !child.arg(side).args(&files).status()?.success() {
-            return Err(format!("{side} failed").into());
-        }
+    print!("{}{}", run("hlsl-triage")?, run("baseline")?);
+
+    println!("Ten times the tests (target: about ten times the time and the added memory)");
+    let mut smaller: Option<(f64, f64)> = None;
+    for tests in [REAL_SUITE, 10 * REAL_SUITE, 100 * REAL_SUITE] {
+        write_both(tests)?;
+        let (ms, mb): (f64, f64) = serde_json::from_str(&run("scaling")?)?;
+        let factors = smaller.replace((ms, mb)).map_or(String::new(), |before| {
+            format!("; {:.1} and {:.1} times", ms / before.0, mb / before.1)
+        });
+        println!("  {tests:>6} tests {ms:>7.1} ms, {mb:>5.1} MB{factors}");
+    }
+    measure_refusals(&files[0])
+}
+
+/// Prints the median milliseconds, and the megabytes that the work adds.
+fn measure_for_scaling(before: &Utf8Path, after: &Utf8Path) -> Result {
+    let idle = peak_megabytes().unwrap_or(0.0);
+    let (mut times, mut added) = (Vec::new(), None);
+    for _ in 0..ROUNDS {
+        let start = Instant::now();
+        assert!(regressions(before, after)? > 0);
+        times.push(start.elapsed());
+        added.get_or_insert_with(|| peak_megabytes().unwrap_or(0.0) - idle);
+    }
+    times.sort();
+    println!("{}", json!([times[ROUNDS / 2].as_secs_f64() * 1e3, added]));
+    Ok(())
+}
+
+fn measure_refusals(file: &Utf8Path) -> Result {
+    println!("Refusing a report that is past a limit (target: 1 s)");
+    let entry =
+        |log: usize| json!({"name": "S :: t", "code": "FAIL", "output": "line\n".repeat(log / 5)});
+    for (limit, entry, count) in [
+        (Limit::File, entry(1 << 20), 260),
+        (Limit::Kept, entry(1 << 20), 130),
+        (Limit::OneTest, entry(17 << 20), 1),
+        (Limit::Tests, entry(0), Limit::Tests.most() + 1),
+    ] {
+        let entries = vec![entry.to_string(); count].join(",");
+        std::fs::write(file, format!(r#"{{"tests": [{entries}]}}"#))?;
+        let start = Instant::now();
+        let refusal = Report::read(file).err();
+        let seconds = start.elapsed().as_secs_f64();
+        assert!(matches!(refusal, Some(ReportPastLimit { limit: hit, .. }) if hit == limit));
+        println!("  {seconds:.2} s  {limit}");
     }
     Ok(())
+}
+
+fn regressions(before: &Utf8Path, after: &Utf8Path) -> Result<usize> {
+    let (before, after) = (Report::read(before)?, Report::read(after)?);
+    Ok(Diff::between(&before, &after).regressed().count())
 }
 
 fn measure(side: &str, before: &Utf8Path, after: &Utf8Path) -> Result {
@@ -45,12 +118,11 @@ fn measure(side: &str, before: &Utf8Path, after: &Utf8Path) -> Result {
     let regressed = if side == "baseline" {
         untyped_regressions(before, after)?
     } else {
-        let (before, after) = (Report::read(before)?, Report::read(after)?);
-        Diff::between(&before, &after).regressed().count()
+        regressions(before, after)?
     };
     let seconds = start.elapsed().as_secs_f64();
     assert_eq!(regressed, TESTS / REGRESSION_EVERY);
-    let peak = peak_megabytes().map_or("unknown".into(), |peak| format!("{peak} MB"));
+    let peak = peak_megabytes().map_or("unknown".into(), |peak| format!("{peak:.0} MB"));
     println!("  {side:<12} {seconds:.2} s, peak memory {peak}");
     Ok(())
 }
@@ -70,22 +142,22 @@ fn untyped_regressions(before: &Utf8Path, after: &Utf8Path) -> Result<usize> {
 }
 
 /// Linux only.
-fn peak_megabytes() -> Option<u64> {
+fn peak_megabytes() -> Option<f64> {
     let status = std::fs::read_to_string("/proc/self/status").ok()?;
     let line = status.lines().find(|line| line.starts_with("VmHWM:"))?;
-    Some(line.split_whitespace().nth(1)?.parse::<u64>().ok()? * 1024 / 1_000_000)
+    Some(line.split_whitespace().nth(1)?.parse::<f64>().ok()? * 1024.0 / 1e6)
 }
 
 /// A tenth of the tests fail, a fifth are expected to, and all have a log, as
 /// passing tests do in a real report.
-fn write_report(path: &std::path::Path, regress: bool) -> Result {
+fn write_report(path: &Utf8Path, tests: usize, regression_every: Option<usize>) -> Result {
     let mut file = BufWriter::new(std::fs::File::create(path)?);
     write!(file, r#"{{"__version__": [22, 1, 8], "tests": ["#)?;
-    for position in 0..TESTS {
+    for position in 0..tests {
         // lit lists tests by their last running time, not by name.
-        let index = position * 7_919 % TESTS;
+        let index = position * 7_919 % tests;
         let code = match index % 10 {
-            _ if regress && index.is_multiple_of(REGRESSION_EVERY) => "FAIL",
+            _ if regression_every.is_some_and(|every| index.is_multiple_of(every)) => "FAIL",
             1 => "FAIL",
             2 | 3 => "XFAIL",
             _ => "PASS",

@@ -1,5 +1,7 @@
 use camino::{Utf8Path, Utf8PathBuf};
 
+use crate::Limit;
+
 /// The result of a triage operation.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -21,6 +23,11 @@ pub enum Error {
     NotAReport {
         path: Option<Utf8PathBuf>,
         cause: String,
+    },
+    #[error("{} is past the limit of {limit}", subject(path.as_deref()))]
+    ReportPastLimit {
+        path: Option<Utf8PathBuf>,
+        limit: Limit,
     },
     #[error("there is no run {id}")]
     NoSuchRun { id: u64 },

@@ -5,7 +5,7 @@ use std::time::{Duration, SystemTime};
 use camino::{Utf8Path, Utf8PathBuf};
 use serde::{Deserialize, Serialize};
 
-use crate::{Setup, Status};
+use crate::{Owner, Setup, Status};
 
 /// How far a recorded run got.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -48,8 +48,8 @@ pub(crate) struct Record {
     pub started: jiff::Timestamp,
     pub elapsed: Option<f64>,
     pub state: RunState,
-    pub worktree: Utf8PathBuf,
-    pub worktree_identity: Option<String>,
+    #[serde(flatten)]
+    pub owner: Owner,
     pub suites: BTreeSet<String>,
     pub counts: BTreeMap<Status, usize>,
     pub setup: Setup,
@@ -76,15 +76,21 @@ impl Run {
         self.record.state
     }
 
-    /// The worktree that it was asked for in.
+    /// The worktree that it was asked for in. A store with a
+    /// [`Locator`](crate::Locator) gives the path that it has now.
     pub fn worktree(&self) -> &Utf8Path {
-        &self.record.worktree
+        &self.record.owner.worktree
+    }
+
+    /// That worktree, with its identity.
+    pub fn owner(&self) -> &Owner {
+        &self.record.owner
     }
 
     /// Whether it was made in this worktree, and not in a removed one that had
     /// the same path and another `identity`.
     pub fn was_made_in(&self, worktree: &Utf8Path, identity: Option<&str>) -> bool {
-        self.record.worktree == worktree && self.record.worktree_identity.as_deref() == identity
+        self.record.owner == Owner::new(worktree, identity)
     }
 
     /// The suites that it has results for.
@@ -116,7 +122,7 @@ impl Record {
             .compilers
             .values_mut()
             .map(|compiler| &mut compiler.path);
-        for path in checkouts.chain(compilers).chain([&mut self.worktree]) {
+        for path in checkouts.chain(compilers).chain([&mut self.owner.worktree]) {
             *path = map(path);
         }
     }

@@ -11,6 +11,8 @@ pub enum Status {
     Pass,
     /// Passed on a retry.
     FlakyPass,
+    /// Passed on a retry, after `--update-tests` had rewritten it.
+    Fixed,
     /// Failed, as its `XFAIL` line expects.
     XFail,
     /// Passed although its `XFAIL` line expects a failure.
@@ -33,9 +35,10 @@ pub enum Status {
 }
 
 impl Status {
-    const STANDARD: [Self; 10] = [
+    const STANDARD: [Self; 11] = [
         Self::Pass,
         Self::FlakyPass,
+        Self::Fixed,
         Self::XFail,
         Self::XPass,
         Self::Fail,
@@ -51,6 +54,7 @@ impl Status {
         match self {
             Self::Pass => "PASS",
             Self::FlakyPass => "FLAKYPASS",
+            Self::Fixed => "FIXED",
             Self::XFail => "XFAIL",
             Self::XPass => "XPASS",
             Self::Fail => "FAIL",
@@ -66,7 +70,11 @@ impl Status {
     /// Whether it makes a run red. An unexpected pass does, as in LLVM's own
     /// lit; Debian's lit is patched to exit 0 on one.
     pub fn is_failure(&self) -> bool {
-        self.was_executed() && !matches!(self, Self::Pass | Self::FlakyPass | Self::XFail)
+        self.was_executed()
+            && !matches!(
+                self,
+                Self::Pass | Self::FlakyPass | Self::Fixed | Self::XFail
+            )
     }
 
     /// Whether lit tried to run the test.
@@ -76,7 +84,10 @@ impl Status {
 
     /// Whether the test's commands all succeeded, expectedly or not.
     pub(crate) fn commands_succeeded(&self) -> bool {
-        matches!(self, Self::Pass | Self::FlakyPass | Self::XPass)
+        matches!(
+            self,
+            Self::Pass | Self::FlakyPass | Self::Fixed | Self::XPass
+        )
     }
 }
 

@@ -37,7 +37,7 @@ impl TryFrom<Entry> for TestResult {
 
     fn try_from(entry: Entry) -> Result<Self, String> {
         let separator = (entry.name.find(SEPARATOR))
-            .ok_or_else(|| format!("the test name {:?} has no suite", entry.name))?;
+            .ok_or_else(|| format!("the test name \"{:.100}\" has no suite", entry.name))?;
         // The logs of passing tests are most of a report, and tell nothing.
         let output = entry.output.filter(|_| entry.code != Status::Pass);
         Ok(Self {
@@ -93,6 +93,13 @@ impl TestResult {
     pub fn missing_features(&self) -> Vec<&str> {
         let list = (self.output).strip_prefix("Test requires the following unavailable features: ");
         list.map_or_else(Vec::new, |list| list.trim_end().split(", ").collect())
+    }
+
+    pub(crate) fn without_log(&self) -> Self {
+        Self {
+            output: String::new(),
+            ..self.clone()
+        }
     }
 
     pub(crate) fn key(&self) -> (&str, &str) {

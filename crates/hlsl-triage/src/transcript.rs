@@ -27,11 +27,15 @@ pub(crate) struct Transcript<'a> {
 
 const KILLED_BY_SIGPIPE: &str = "-13";
 
+/// Of a longer log, this many lines at each end are looked at. A line takes
+/// many times its own size here.
+const LINES_AT_EACH_END: usize = 50_000;
+
 impl<'a> Transcript<'a> {
     pub(crate) fn parse(log: &'a str) -> Self {
         let mut transcript = Self::default();
         let mut in_stderr = false;
-        let mut lines = log.lines();
+        let mut lines = lines_at_ends(log);
         while let Some(line) = lines.next() {
             if let Some(text) = line.strip_prefix("# |") {
                 if let Some(process) = transcript.last_pipeline.last_mut() {
@@ -92,6 +96,16 @@ impl<'a> Transcript<'a> {
             self.loose_lines.push(line);
         }
     }
+}
+
+fn lines_at_ends(log: &str) -> impl Iterator<Item = &str> {
+    let count = match log.len() > 2 * LINES_AT_EACH_END {
+        true => log.lines().count(),
+        false => 0,
+    };
+    let middle = LINES_AT_EACH_END..count.saturating_sub(LINES_AT_EACH_END);
+    let numbered = log.lines().enumerate();
+    numbered.filter_map(move |(number, line)| (!middle.contains(&number)).then_some(line))
 }
 
 fn is_framing(line: &str) -> bool {

@@ -136,6 +136,8 @@ pub(crate) fn read_json<T: serde::de::DeserializeOwned>(path: &Utf8Path) -> Resu
     let text = hlsl_fs::read_text(path)
         .map_err(|cause| Problem::Unreadable(cause.to_string()))?
         .ok_or(Problem::Missing)?;
+    hlsl_fs::check_nesting(text.as_bytes(), path)
+        .map_err(|cause| Problem::Unreadable(cause.to_string()))?;
     serde_json::from_str(&text).map_err(|cause| Problem::Malformed(cause.to_string()))
 }
 

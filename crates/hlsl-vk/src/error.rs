@@ -28,6 +28,9 @@ pub enum Error {
     #[error("{value:?} cannot be written to {path} so that it reads back the same")]
     #[non_exhaustive]
     Unrecordable { path: Utf8PathBuf, value: String },
+    #[error("the values in {path} expand past the limit of {} MiB", limit >> 20)]
+    #[non_exhaustive]
+    ExpandsTooFar { path: Utf8PathBuf, limit: usize },
     #[error("cannot run the Vulkan probe: {0}")]
     Probe(std::io::Error),
     #[error("interrupted")]

@@ -352,3 +352,13 @@ fn a_choice_that_cannot_hold_is_an_error_that_says_why() {
         );
     }
 }
+
+#[test]
+fn a_manifest_that_is_nested_too_deeply_has_that_as_its_problem() {
+    let machine = Machine::new();
+    let lists = "[".repeat(64) + &"]".repeat(64);
+    let text = format!(r#"{{"more": {lists}, "ICD": {{"library_path": "a.so"}}}}"#);
+    machine.write("home/.config/vulkan/icd.d/lvp_icd.json", &text);
+    let problem = machine.found()[0].problem().unwrap().to_string();
+    assert!(problem.contains("the limit of 64 levels"), "{problem}");
+}

@@ -195,3 +195,17 @@ fn values_that_double_on_every_line_do_not_fill_memory() {
     let saved = Saved::new(&format!("A=x\n{}KEY=dzn\n", "A=$A$A\n".repeat(80)));
     assert_eq!(saved.driver().unwrap(), "dzn");
 }
+
+#[test]
+fn a_small_file_that_expands_past_the_limit_is_refused() {
+    let copies = |count| {
+        let lines = String::from_iter((1..count).map(|n| format!("A{n}=$B\n")));
+        Saved::new(&format!("B={}\n{lines}KEY=dzn\n", "x".repeat(4096)))
+    };
+    assert_eq!(copies(4095).driver().unwrap(), "dzn");
+    let error = copies(4096).record("intel").unwrap_err().to_string();
+    assert!(
+        error.ends_with(".env expand past the limit of 16 MiB"),
+        "{error}"
+    );
+}

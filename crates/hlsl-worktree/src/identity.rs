@@ -1,8 +1,12 @@
-//! Tells a worktree from an earlier one of the same name.
+//! Tells a worktree from an earlier one of the same name, and from a copy.
+
+mod moves;
 
 use std::hash::{BuildHasher, RandomState};
 use std::io::{ErrorKind, Write};
 use std::time::SystemTime;
+
+pub use moves::Occupant;
 
 use crate::{Result, Worktree};
 
@@ -32,6 +36,17 @@ impl Worktree {
             Err(lost) if lost.error.kind() != ErrorKind::AlreadyExists => Err(lost.error.into()),
             _ => Ok(fs_err::read_to_string(file)?),
         }
+    }
+
+    /// For a plain clone, a token that a move keeps and a copy does not, for a
+    /// copy has the same identity. `None` for any other worktree, whose copy is
+    /// broken, and where the file system keeps no creation times.
+    pub fn birth(&self) -> Option<String> {
+        let own =
+            Some(&self.git_dir).filter(|dir| !self.is_linked() && dir.starts_with(&self.path));
+        let made = own?.metadata().ok()?.created().ok()?;
+        let nanoseconds = made.duration_since(SystemTime::UNIX_EPOCH).ok()?.as_nanos();
+        Some(format!("{nanoseconds:x}"))
     }
 
     /// When git made this linked worktree. `None` for a main checkout.

@@ -14,6 +14,7 @@ mod identity;
 mod kind;
 mod links;
 mod listing;
+mod memo;
 mod sparse;
 mod spec;
 mod status;
@@ -28,6 +29,7 @@ pub use change::{
 };
 pub use content::Content;
 pub use error::{Error, Result};
+pub use identity::Occupant;
 pub use kind::Kind;
 pub use sparse::{fetch_tag_files, fetch_tag_files_until};
 pub use spec::Spec;

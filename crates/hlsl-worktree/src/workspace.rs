@@ -1,3 +1,4 @@
+use std::any::Any;
 use std::collections::HashMap;
 use std::sync::Arc;
 
@@ -6,6 +7,7 @@ use hlsl_fs::{Environment, canonicalize, resolve_path};
 use hlsl_process::CancelToken;
 
 use crate::discover::STATE_DIR;
+use crate::memo::Memos;
 use crate::{Error, Kind, Result, Worktree, discover, listing};
 
 /// A file name has 255 bytes, and a key gains endings such as `.lock.holders`.
@@ -25,6 +27,7 @@ struct Listed {
     env: Environment,
     worktrees: Vec<Worktree>,
     by_path: HashMap<Utf8PathBuf, usize>,
+    memos: Memos,
 }
 
 impl Workspace {
@@ -54,6 +57,7 @@ impl Workspace {
             root,
             env: env.clone(),
             worktrees,
+            memos: Memos::default(),
         });
         let cancel = CancelToken::default();
         Self { listed, cancel }
@@ -71,6 +75,13 @@ impl Workspace {
 
     pub(crate) fn env(&self) -> &Environment {
         &self.listed.env
+    }
+
+    /// The value of this type that was made for this listing, else a new one.
+    /// It keeps a question about each of many worktrees linear.
+    #[doc(hidden)]
+    pub fn memo<T: Any + Send + Sync>(&self, make: impl FnOnce() -> T) -> Arc<T> {
+        self.listed.memos.get_or_make(make)
     }
 
     /// Where its state is kept. Creates nothing.

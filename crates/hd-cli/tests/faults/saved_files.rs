@@ -37,6 +37,7 @@ fn line_ends_and_a_byte_order_mark_change_nothing() {
             &format!("\u{feff}{clean}"),
             &format!("\u{feff}{crlf}"),
             clean.trim_end(),
+            &clean.replace('\n', " \t\n").replacen('=', " = ", 1),
         ] {
             write(&file, saved);
             assert_eq!(plan(), expected, "{file} as {saved:?}");

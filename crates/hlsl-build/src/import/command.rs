@@ -9,6 +9,9 @@ use super::shell::Shell;
 use super::words::{Reader, Unclosed};
 use super::{Error, lines};
 
+/// How many calls of cmake a text may hold, besides those in [`OTHER_MODES`].
+const MOST_COMMANDS: usize = 1000;
+
 /// With one of these, cmake does something other than configure.
 const OTHER_MODES: [&str; 9] = [
     "--build",
@@ -53,35 +56,44 @@ impl Command {
 }
 
 /// The commands of a comment, a log or a script that configure a build, in
-/// order: at least one. The text may hold [`hlsl_fs::TEXT_LIMIT`] bytes.
+/// order: at least one. The text may hold [`hlsl_fs::TEXT_LIMIT`] bytes,
+/// and 1,000 such commands.
 pub fn commands(text: &str) -> Result<Vec<Command>, Error> {
     if text.len() as u64 > TEXT_LIMIT {
         return Err(Error::TooLarge { limit: TEXT_LIMIT });
     }
     let text = lines::bare(text);
-    let mut found = Vec::new();
+    let (mut found, mut calls) = (Vec::new(), 0);
     let (mut rest, mut line, mut fence) = (text.as_str(), 1, None);
     while let Some(program) = START.captures(rest).ok().flatten().and_then(|c| c.get(1)) {
         let (skipped, arguments) = (&rest[..program.start()], &rest[program.end()..]);
         let mut fences = skipped.rsplit('\n').filter_map(fence_language);
         fence = fences.next().map_or(fence, Shell::of_fence);
         let before = skipped.rsplit('\n').next().unwrap_or(skipped);
-        let mut reader = Reader {
-            rest: arguments,
-            shell: (Shell::of_continuation(arguments))
-                .or_else(|| Shell::of_prompt(before))
-                .or(fence)
-                .unwrap_or_else(|| Shell::of_paths(arguments)),
-            closer: closer(before),
-        };
+        let mut unread = arguments;
         let line_of = |tail: &str| line + rest[..rest.len() - tail.len()].matches('\n').count();
         let first_word = arguments.split_whitespace().next().unwrap_or("");
         if !OTHER_MODES.contains(&first_word) {
+            calls += 1;
+            if calls > MOST_COMMANDS {
+                return Err(Error::TooManyCommands {
+                    limit: MOST_COMMANDS,
+                });
+            }
+            let mut reader = Reader {
+                rest: arguments,
+                shell: (Shell::of_continuation(arguments))
+                    .or_else(|| Shell::of_prompt(before))
+                    .or(fence)
+                    .unwrap_or_else(|| Shell::of_paths(arguments)),
+                closer: closer(before),
+            };
             let words = reader.words().map_err(|Unclosed { quote, after }| {
                 let near = lines::first(after).chars().take(40).collect();
                 let line = line_of(after);
                 Error::UnclosedQuote { line, quote, near }
             })?;
+            unread = reader.rest;
             if configures(&words, before) {
                 found.push(Command {
                     line: line_of(arguments),
@@ -90,7 +102,7 @@ pub fn commands(text: &str) -> Result<Vec<Command>, Error> {
                 });
             }
         }
-        (line, rest) = (line_of(reader.rest), reader.rest);
+        (line, rest) = (line_of(unread), unread);
     }
     if found.is_empty() {
         return Err(Error::NoCommand);

@@ -17,6 +17,8 @@ pub enum Error {
     MissingValue { line: usize, option: String },
     #[error("the text is larger than the limit of {limit} bytes")]
     TooLarge { limit: u64 },
+    #[error("the text holds more than the limit of {limit} cmake commands")]
+    TooManyCommands { limit: usize },
     #[error("{path} already has a different profile named {name}")]
     ProfileExists { path: Utf8PathBuf, name: String },
     #[error("cannot add a profile to {path}: {cause}")]

@@ -1,6 +1,5 @@
 //! Writes a profile into a settings file, changing no other byte of it.
 
-use std::io::ErrorKind;
 use std::ops::Range;
 
 use camino::Utf8Path;
@@ -17,11 +16,7 @@ impl Imported {
             path: path.into(),
             cause,
         };
-        // Not `read_text`: the byte-order mark stays too.
-        let mut text = match fs_err::read_to_string(path) {
-            Err(error) if error.kind() == ErrorKind::NotFound => String::new(),
-            read => read.map_err(hlsl_fs::Error::from)?,
-        };
+        let mut text = hlsl_fs::read_text_exactly(path)?.unwrap_or_default();
         let newline = if text.contains("\r\n") { "\r\n" } else { "\n" };
         let table = self.table(name).replace('\n', newline);
         let document = Document::parse(text.clone()).map_err(|e| unfit(e.message().into()))?;

@@ -55,7 +55,8 @@ impl Shell {
     /// With nothing else to go by: an unquoted `C:\dir` cannot be meant for a
     /// POSIX shell.
     pub(super) fn of_paths(arguments: &str) -> Self {
-        let line = lines::first(arguments);
+        // No Windows command line is longer, and many commands may share a line.
+        let line = lines::first(&arguments[..arguments.floor_char_boundary(32 << 10)]);
         let unquoted = line.split('\'').next().unwrap_or(line);
         let mut values = unquoted.split([' ', '=', ';']);
         let is_windows_path =

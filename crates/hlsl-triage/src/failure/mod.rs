@@ -22,6 +22,9 @@ pub struct Failure {
 /// Enough for a diagnostic with its notes, or the head of a stack dump.
 const EXCERPT_LINES: usize = 24;
 
+/// A message is one line for people, and is copied into lists and groups.
+const MESSAGE_BYTES: usize = 4096;
+
 impl TestResult {
     /// Where and how its commands failed, expectedly or not. `None` when they
     /// succeeded or were never run.
@@ -90,7 +93,8 @@ impl Failure {
     fn new(stage: Stage, message: String, printed: &[&str]) -> Self {
         Self {
             stage,
-            message: message.replace(char::is_control, " "),
+            message: message[..message.floor_char_boundary(MESSAGE_BYTES)]
+                .replace(char::is_control, " "),
             excerpt: printed[..printed.len().min(EXCERPT_LINES)].join("\n"),
         }
     }

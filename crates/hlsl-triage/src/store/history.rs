@@ -1,4 +1,4 @@
-use std::collections::{BTreeMap, HashSet};
+use std::collections::HashSet;
 
 use camino::Utf8Path;
 
@@ -76,23 +76,13 @@ impl History {
     }
 
     /// The tests that were red the last time that each was run. Passing one of
-    /// them alone does not make the others forgotten. A run whose tests
-    /// cannot be read is passed over, unless it is the latest.
+    /// them alone does not make the others forgotten, nor does pruning, though
+    /// their logs go. It is an error if a run that had failures cannot be read,
+    /// or the latest.
     pub fn last_failures(&self) -> Result<Report> {
-        let mut red = BTreeMap::new();
-        for (newer, run) in self.runs.iter().enumerate().rev() {
-            let report = match self.store.report(run) {
-                Err(_) if newer > 0 => continue,
-                read => read?,
-            };
-            for test in report.tests() {
-                if test.status().is_failure() {
-                    red.insert(test.full_name().to_owned(), test.clone());
-                } else {
-                    red.remove(test.full_name());
-                }
-            }
+        if let Some(latest) = self.runs.first() {
+            self.store.report(latest)?;
         }
-        Ok(red.into_values().collect())
+        self.store.red_after(&self.runs)
     }
 }

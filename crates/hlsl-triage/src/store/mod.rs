@@ -1,26 +1,33 @@
 //! Recorded runs on disk:
 //!
 //! ```text
-//! <id>/run.json      how and when it was made, and its counts
-//! <id>/tests.json    its results, in lit's own form; written first
-//! <id>/running.lock  held until it ends
-//! names/<name>.json  the id that a name stands for
-//! store.lock         held to number, name or delete runs
+//! <id>/run.json         how and when it was made, and its counts
+//! <id>/tests.json       its results, in lit's own form; written first
+//! <id>/red-before.json  what its worktree's pruned runs left red
+//! <id>/running.lock     held until it ends
+//! names/<name>.json     the id that a name stands for, in each worktree
+//! store.lock            held to number, name or delete runs
 //! ```
 
 mod history;
 mod names;
 mod prune;
 mod recording;
+mod red_tests;
+
+use std::io::ErrorKind;
+use std::sync::Arc;
 
 use camino::{Utf8Path, Utf8PathBuf};
 use hlsl_fs::{Access, Lock};
 
 pub use history::History;
+pub use names::Naming;
 pub use recording::Recording;
 
+use crate::report::{Origin, read_file};
 use crate::run::Record;
-use crate::{Error, Report, Result, Run, RunState};
+use crate::{Error, Locator, Owner, Report, Result, Run, RunState};
 
 const FORMAT: u32 = 1;
 const RECORD_FILE: &str = "run.json";
@@ -34,6 +41,7 @@ pub struct Store {
     root: Utf8PathBuf,
     most_runs: usize,
     most_bytes: u64,
+    locator: Option<Arc<dyn Locator>>,
 }
 
 /// Every run of a [`Store`]. A record that cannot be read hides no other.
@@ -42,7 +50,7 @@ pub struct Store {
 pub struct Listing {
     /// The runs, newest first.
     pub runs: Vec<Run>,
-    /// Each name, with the id of its run.
+    /// Each name, with the id of its run, once for each run that has it.
     pub names: Vec<(String, u64)>,
     /// Why each remaining record or name could not be read.
     pub problems: Vec<Error>,
@@ -57,6 +65,7 @@ impl Store {
             root: root.into(),
             most_runs: 50,
             most_bytes: 256 << 20,
+            locator: None,
         }
     }
 
@@ -65,6 +74,15 @@ impl Store {
         Self {
             most_runs,
             most_bytes,
+            ..self
+        }
+    }
+
+    /// Makes runs and names follow a worktree that moves. Without a locator
+    /// they stay with its path.
+    pub fn with_locator(self, locator: impl Locator + 'static) -> Self {
+        Self {
+            locator: Some(Arc::new(locator)),
             ..self
         }
     }
@@ -81,8 +99,10 @@ impl Store {
             }
         }
         for name in self.names()? {
-            match self.id_named(&name) {
-                Ok(id) => listing.names.push((name, id)),
+            match self.ids_named(&name) {
+                Ok(ids) => listing
+                    .names
+                    .extend(ids.into_iter().map(|id| (name.clone(), id))),
                 Err(problem) => listing.problems.push(problem),
             }
         }
@@ -100,6 +120,7 @@ impl Store {
             }
         }
         record.map_paths(|path| self.root.join(path));
+        self.follow(&mut record.owner);
         Ok(Run { id, record })
     }
 
@@ -112,13 +133,44 @@ impl Store {
             return Ok(Report::default());
         }
         let path = self.run_dir(run.id).join(TESTS_FILE);
-        let report: Option<Report> = hlsl_fs::read_state(&path, FORMAT)?;
-        report
-            .filter(|report| report.counts() == *run.counts())
-            .ok_or_else(|| {
+        match read_tests(&path) {
+            Ok(report) if report.counts() == *run.counts() => Ok(report),
+            Err(Error::Io(error)) if error.kind() != ErrorKind::NotFound => Err(error.into()),
+            Ok(_) | Err(Error::Io(_)) => {
                 let cause = "it does not hold the tests that the run counted".into();
-                hlsl_fs::Error::Damaged { path, cause }.into()
-            })
+                Err(hlsl_fs::Error::Damaged { path, cause }.into())
+            }
+            Err(error) => Err(error),
+        }
+    }
+
+    /// Where a worktree is now. `None` when it is gone.
+    fn locate(&self, owner: &Owner) -> Option<Utf8PathBuf> {
+        match (&self.locator, &owner.identity) {
+            (Some(locator), Some(identity)) => {
+                locator.locate(&owner.worktree, identity, owner.birth.as_deref())
+            }
+            _ => owner.worktree.exists().then(|| owner.worktree.clone()),
+        }
+    }
+
+    fn follow(&self, owner: &mut Owner) {
+        if let Some(path) = self.locate(owner) {
+            owner.worktree = path;
+        }
+    }
+
+    fn with_birth(&self, owner: Owner) -> Owner {
+        let located = self.locator.as_ref().filter(|_| owner.birth.is_none());
+        let birth = located.and_then(|locator| locator.birth(&owner.worktree));
+        Owner {
+            birth: birth.or(owner.birth),
+            ..owner
+        }
+    }
+
+    fn relative(&self, path: &Utf8Path) -> Utf8PathBuf {
+        path.strip_prefix(&self.root).unwrap_or(path).into()
     }
 
     fn read_record(&self, id: u64) -> Result<Record> {
@@ -148,6 +200,16 @@ impl Store {
         lock.mark_recovered()?;
         Ok(lock)
     }
+}
+
+fn read_tests(path: &Utf8Path) -> Result<Report> {
+    read_file(path, Origin::Store(FORMAT)).map_err(|error| match error {
+        Error::TruncatedReport { cause, .. } | Error::NotAReport { cause, .. } => {
+            let path = path.into();
+            hlsl_fs::Error::Damaged { path, cause }.into()
+        }
+        other => other,
+    })
 }
 
 fn file_names(dir: &Utf8Path) -> Result<Vec<String>> {

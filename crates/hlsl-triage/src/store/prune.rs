@@ -1,21 +1,22 @@
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 
 use super::{Store, TESTS_FILE, file_names};
-use crate::{Error, Result, RunState};
+use crate::{Error, Result, Run, RunState};
 
 impl Store {
     /// Deletes the oldest runs past the [limits](Store::with_limits), and
     /// returns their ids. These stay regardless: named runs, running ones, the
     /// newest, and the latest complete run of each worktree that still exists.
+    /// Such a worktree's [red tests](crate::History::last_failures) are remembered.
     ///
     /// While a name cannot be read nothing is deleted, for its run is unknown.
+    /// While a worktree's red tests cannot, its own runs stay. Both are errors.
     pub fn prune(&self) -> Result<Vec<u64>> {
         let _lock = self.lock()?;
-        let names = self.names()?;
-        let named: HashSet<u64> = names
-            .iter()
-            .map(|name| self.id_named(name))
-            .collect::<Result<_>>()?;
+        let mut named = HashSet::new();
+        for name in self.names()? {
+            named.extend(self.ids_named(&name)?);
+        }
         let ids = self.ids()?;
         let mut bytes = 0;
         let unnamed = ids.iter().filter(|id| !named.contains(id)).enumerate();
@@ -26,8 +27,9 @@ impl Store {
                 (newer > 0 && (newer >= self.most_runs || bytes > self.most_bytes)).then_some(id)
             })
             .collect();
+        let mut remembered = Ok(());
         if !excess.is_empty() {
-            self.spare(&ids, &mut excess);
+            remembered = self.spare(&ids, &mut excess);
         }
         let mut pruned = Vec::from_iter(excess);
         pruned.sort_unstable();
@@ -35,22 +37,47 @@ impl Store {
             hlsl_fs::remove_tree(&self.run_dir(id))?;
         }
         self.empty_trash()?;
-        Ok(pruned)
+        remembered.map(|()| pruned)
     }
 
-    fn spare(&self, ids: &[u64], excess: &mut HashSet<u64>) {
-        let mut worktrees = HashSet::new();
+    fn spare(&self, ids: &[u64], excess: &mut HashSet<u64>) -> Result<()> {
+        let mut by_worktree: BTreeMap<_, Vec<Run>> = BTreeMap::new();
         for &id in ids {
-            let spared = match self.run(id) {
-                Ok(run) if run.state() == RunState::Complete => {
-                    worktrees.insert(run.worktree().to_owned()) && run.worktree().exists()
-                }
-                Err(Error::Fs(hlsl_fs::Error::NewerFormat { .. })) => true,
-                _ => self.is_running(id),
-            };
-            if spared {
+            let run = self.run(id);
+            let is_newer = matches!(run, Err(Error::Fs(hlsl_fs::Error::NewerFormat { .. })));
+            if excess.contains(&id) && (is_newer || self.is_running(id)) {
                 excess.remove(&id);
             }
+            if let Ok(run) = run {
+                let owner = (run.worktree().to_owned(), run.owner().identity.clone());
+                by_worktree.entry(owner).or_default().push(run);
+            }
+        }
+        let mut remembered = Ok(());
+        for runs in by_worktree.values() {
+            if self.locate(runs[0].owner()).is_some()
+                && let Err(error) = self.spare_for_worktree(runs, excess)
+            {
+                runs.iter().for_each(|run| _ = excess.remove(&run.id));
+                remembered = Err(error);
+            }
+        }
+        remembered
+    }
+
+    /// `runs` are those of one worktree, newest first.
+    fn spare_for_worktree(&self, runs: &[Run], excess: &mut HashSet<u64>) -> Result<()> {
+        let in_state = |state| move |run: &Run| run.state() == state;
+        // The heir must have ended, and so must every run before it.
+        let running = runs.iter().rposition(in_state(RunState::Running));
+        let newest_heir = running.map_or(0, |oldest| (oldest + 1).min(runs.len() - 1));
+        let latest_complete = runs.iter().position(in_state(RunState::Complete));
+        for spared in (0..=newest_heir).chain(latest_complete) {
+            excess.remove(&runs[spared].id);
+        }
+        match runs.iter().position(|run| excess.contains(&run.id)) {
+            Some(newest) => self.hand_down_red(&runs[newest - 1], &runs[newest..]),
+            None => Ok(()),
         }
     }
 

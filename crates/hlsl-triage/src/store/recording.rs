@@ -5,7 +5,7 @@ use hlsl_fs::{Access, Lock};
 
 use super::{FORMAT, RECORD_FILE, RUNNING_LOCK, Store, TESTS_FILE};
 use crate::run::Record;
-use crate::{Report, Result, Run, RunState, Setup};
+use crate::{Owner, Report, Result, Run, RunState, Setup};
 
 /// A run in progress. If it is dropped, or its process is killed, the run
 /// reads as [interrupted](RunState::Interrupted).
@@ -40,8 +40,7 @@ impl Store {
             started: jiff::Timestamp::now(),
             elapsed: None,
             state: RunState::Running,
-            worktree: worktree.into(),
-            worktree_identity: identity.map(Into::into),
+            owner: self.with_birth(Owner::new(worktree, identity)),
             suites: Default::default(),
             counts: Default::default(),
             setup,
@@ -83,7 +82,7 @@ impl Recording {
 
     fn write_record(&self) -> Result<()> {
         let mut record = self.run.record.clone();
-        record.map_paths(|path| path.strip_prefix(&self.store.root).unwrap_or(path).into());
+        record.map_paths(|path| self.store.relative(path));
         let file = self.store.run_dir(self.run.id).join(RECORD_FILE);
         Ok(hlsl_fs::write_state(&file, FORMAT, &record)?)
     }

@@ -2,6 +2,8 @@
 
 mod compare;
 mod diff;
+mod following;
+mod limits;
 mod logs;
 mod report;
 mod stages;

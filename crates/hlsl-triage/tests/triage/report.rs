@@ -49,6 +49,7 @@ fn unexpected_passes_and_unknown_codes_are_red() {
     for (code, red, executed) in [
         ("PASS", false, true),
         ("FLAKYPASS", false, true),
+        ("FIXED", false, true),
         ("XFAIL", false, true),
         ("XPASS", true, true),
         ("FAIL", true, true),

@@ -31,7 +31,10 @@ impl EnvFile {
     /// and `$NAME` comes from an earlier line or from `env`.
     pub fn driver(&self, env: &Environment) -> Result<Option<String>> {
         let text = hlsl_fs::read_text(&self.path)?.unwrap_or_default();
-        Ok(syntax::value_of(CHOICE, &text, env))
+        syntax::value_of(CHOICE, &text, env).map_err(|_| Error::ExpandsTooFar {
+            path: self.path.clone(),
+            limit: syntax::EXPANDED_LIMIT,
+        })
     }
 
     /// Whether [`record`](Self::record) would change the file. Fails where that
@@ -56,11 +59,8 @@ impl EnvFile {
     }
 
     fn edited(&self, driver: &str) -> Result<Option<String>> {
-        // `read_text` checks the size and the encoding, but drops a byte-order mark.
-        let old = match hlsl_fs::read_text(&self.path)? {
-            Some(_) => fs_err::read_to_string(&self.path).map_err(hlsl_fs::Error::from)?,
-            None => String::new(),
-        };
+        self.driver(&Environment::default())?;
+        let old = hlsl_fs::read_text_exactly(&self.path)?.unwrap_or_default();
         let new = syntax::assign(CHOICE, driver, &old).ok_or_else(|| Error::Unrecordable {
             path: self.path.clone(),
             value: driver.into(),

@@ -12,10 +12,20 @@ struct Assignment<'a> {
     quote: Option<char>,
 }
 
+/// The most that a file's values may come to, once `$NAME` is filled in.
+pub(super) const EXPANDED_LIMIT: usize = 16 << 20;
+
+/// The values are past [`EXPANDED_LIMIT`].
+pub(super) struct ExpandsTooFar;
+
 /// The last value given to `key`, unless that is empty.
-pub(super) fn value_of(key: &str, text: &str, env: &Environment) -> Option<String> {
+pub(super) fn value_of(
+    key: &str,
+    text: &str,
+    env: &Environment,
+) -> Result<Option<String>, ExpandsTooFar> {
     let mut scope = env.clone();
-    let mut found = None;
+    let (mut found, mut room) = (None, EXPANDED_LIMIT);
     for assignment in assignments(text) {
         let written = &text[assignment.value];
         let value = match assignment.quote {
@@ -23,12 +33,13 @@ pub(super) fn value_of(key: &str, text: &str, env: &Environment) -> Option<Strin
             Some(_) => expand(&written[1..written.len() - 1], true, &scope),
             None => expand(written, false, &scope),
         };
+        room = room.checked_sub(value.len()).ok_or(ExpandsTooFar)?;
         scope.set(assignment.key, &value);
         if assignment.key == key {
             found = Some(value);
         }
     }
-    found.filter(|value| !value.is_empty())
+    Ok(found.filter(|value| !value.is_empty()))
 }
 
 /// `text` with `value` in every assignment to `key`, or in a new last line.
@@ -52,7 +63,7 @@ pub(super) fn assign(key: &str, value: &str, text: &str) -> Option<String> {
         }
         edited.push_str(&format!("{key}={}{newline}", spell(value, None)?));
     }
-    (value_of(key, &edited, &Environment::default())? == value).then_some(edited)
+    (value_of(key, &edited, &Environment::default()).ok()?? == value).then_some(edited)
 }
 
 /// A spelling that direnv and a shell read alike, in the given quotes if they

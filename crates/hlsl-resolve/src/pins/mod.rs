@@ -1,13 +1,14 @@
-use std::collections::BTreeMap;
+mod files;
+mod mask;
 
-use camino::Utf8PathBuf;
+use std::collections::BTreeMap;
+use std::time::SystemTime;
+
 use hlsl_fs::{Access, Lock};
 use hlsl_worktree::{Workspace, Worktree};
 use serde::{Deserialize, Serialize};
 
-use crate::{Error, Key, Pin, Result, mask_pins};
-
-const FORMAT: u32 = 1;
+use crate::{Key, Pin, Result};
 
 /// One pin to record, or to forget.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -44,21 +45,44 @@ impl PinChange {
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Pins {
     identity: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    birth: Option<String>,
     pins: BTreeMap<Key, Pin>,
+    /// When their file was written. A path with no identity means what was there then.
+    #[serde(skip)]
+    written: Option<SystemTime>,
 }
 
 impl Pins {
     /// Reads a worktree's pins. Until it has its own, those are the ones that
-    /// the `mask` tasks left. Pins of an earlier worktree of the same name do
-    /// not count.
+    /// the `mask` tasks left. They follow it when it moves, and a pin follows
+    /// the worktree that it names. Pins of another worktree that had the same
+    /// path do not count.
     pub fn load(workspace: &Workspace, worktree: &Worktree) -> Result<Self> {
-        match hlsl_fs::read_state::<Self>(&file(workspace, worktree, "json"), FORMAT)? {
-            Some(own) if own.identity == worktree.identity() => Ok(own),
-            _ => Ok(Self {
-                identity: None,
-                pins: mask_pins::read(&file(workspace, worktree, "env"), workspace, worktree)?,
-            }),
+        let stored = Self::stored(workspace, worktree)?;
+        let followed = |&key: &Key| Some((key, stored.followed(workspace, key)?));
+        Ok(Self {
+            pins: stored.pins.keys().filter_map(followed).collect(),
+            written: None,
+            ..stored
+        })
+    }
+
+    /// As [`Self::load`], with the paths that were stored.
+    pub(crate) fn stored(workspace: &Workspace, worktree: &Worktree) -> Result<Self> {
+        match files::read(workspace, worktree)? {
+            Some(own) => Ok(own),
+            None => mask::read(workspace, worktree),
         }
+    }
+
+    /// One stored pin, with the path that it means now.
+    pub(crate) fn followed(&self, workspace: &Workspace, key: Key) -> Option<Pin> {
+        let pin = self.get(key)?;
+        Some(match self.written.zip(pin.bare_path(workspace)) {
+            Some((when, path)) => Pin::followed_since(workspace, key, &path, when),
+            None => pin.followed(workspace),
+        })
     }
 
     /// Whether these are not hd's own, which always carry an identity.
@@ -79,15 +103,16 @@ impl Pins {
     /// Applies changes to what is stored now, so that concurrent callers lose
     /// nothing of each other's.
     pub fn update(workspace: &Workspace, worktree: &Worktree, changes: &[PinChange]) -> Result<()> {
-        let _lock = lock(workspace, worktree)?;
+        let _lock = lock(workspace)?;
         let mut stored = Self::load(workspace, worktree)?;
         for change in changes {
             let Some(mut pin) = change.pin.clone() else {
                 stored.pins.remove(&change.key);
                 continue;
             };
-            if let (Pin::Path { identity, .. }, Some(named)) = (&mut pin, &change.worktree) {
-                *identity = Some(named.ensure_identity()?);
+            if let Some(named) = &change.worktree {
+                named.ensure_identity()?;
+                pin = Pin::worktree(workspace, named);
             }
             stored.pins.insert(change.key, pin);
         }
@@ -97,35 +122,28 @@ impl Pins {
     /// Forgets every pin, also those of a damaged file. An empty record stays,
     /// so that the `mask` tasks' pins do not come back.
     pub fn clear(workspace: &Workspace, worktree: &Worktree) -> Result<()> {
-        let _lock = lock(workspace, worktree)?;
+        let _lock = lock(workspace)?;
         Self::default().save(workspace, worktree)
     }
 
     /// Deletes the record of a worktree that has been removed.
     pub fn delete(workspace: &Workspace, worktree: &Worktree) -> Result<()> {
-        let path = file(workspace, worktree, "json");
-        let _lock = lock(workspace, worktree)?;
-        if path.exists() {
-            fs_err::remove_file(path).map_err(hlsl_fs::Error::from)?;
-        }
-        Ok(())
+        let _lock = lock(workspace)?;
+        files::delete(workspace, worktree)
     }
 
     fn save(mut self, workspace: &Workspace, worktree: &Worktree) -> Result<()> {
         self.identity = Some(worktree.ensure_identity()?);
-        hlsl_fs::write_state(&file(workspace, worktree, "json"), FORMAT, &self).map_err(Error::from)
+        self.birth = worktree.birth();
+        for (&key, pin) in &mut self.pins {
+            pin.tie(workspace, key);
+        }
+        files::write(workspace, worktree, &self)
     }
 }
 
-fn file(workspace: &Workspace, worktree: &Worktree, extension: &str) -> Utf8PathBuf {
-    let key = workspace.key(worktree.path());
-    workspace
-        .state_dir()
-        .join(format!("pins/{key}.{extension}"))
-}
-
-fn lock(workspace: &Workspace, worktree: &Worktree) -> Result<Lock> {
-    workspace.create_state_dir()?;
-    let path = workspace.lock_file(worktree.path()).with_extension("pins");
+/// One for all worktrees, since one may have to set another's file aside.
+fn lock(workspace: &Workspace) -> Result<Lock> {
+    let path = workspace.create_state_dir()?.join("locks/all.pins");
     Ok(Lock::acquire(&path, Access::Exclusive, "pins", |_| ())?)
 }

@@ -1,10 +1,16 @@
+mod reading;
+mod window;
+
 use std::collections::BTreeMap;
 
 use camino::Utf8Path;
 use serde::{Deserialize, Serialize};
 
+pub use reading::Limit;
+pub(crate) use reading::{Origin, read_file};
+
 use crate::test_result::typed_suite;
-use crate::{Error, Result, Status, TestResult};
+use crate::{Result, Status, TestResult};
 
 /// The results of one run of lit, as `lit -o FILE` writes them.
 ///
@@ -20,9 +26,6 @@ pub struct Report {
 #[derive(Deserialize)]
 #[serde(expecting = "an object with a list of tests")]
 struct Unsorted {
-    /// Read, not skipped, so that a file cut inside it is seen to be cut.
-    #[serde(rename = "elapsed")]
-    _elapsed: Option<f64>,
     tests: Vec<TestResult>,
 }
 
@@ -47,26 +50,14 @@ impl FromIterator<TestResult> for Report {
 }
 
 impl Report {
-    /// Reads a report from its bytes.
+    /// Reads a report from its bytes, within each [`Limit`].
     pub fn parse(json: &[u8]) -> Result<Self> {
-        Self::parse_from(json, None)
+        reading::read_bytes(json)
     }
 
-    /// Reads a report from a file.
+    /// Reads a report from a file or a pipe, within each [`Limit`].
     pub fn read(path: &Utf8Path) -> Result<Self> {
-        Self::parse_from(&fs_err::read(path)?, Some(path))
-    }
-
-    fn parse_from(json: &[u8], path: Option<&Utf8Path>) -> Result<Self> {
-        let json = json.strip_prefix("\u{feff}".as_bytes()).unwrap_or(json);
-        serde_json::from_slice(json).map_err(|error| {
-            let (path, cause) = (path.map(Into::into), error.to_string());
-            if error.is_eof() {
-                Error::TruncatedReport { path, cause }
-            } else {
-                Error::NotAReport { path, cause }
-            }
-        })
+        read_file(path, Origin::Outside)
     }
 
     /// Every test once, by suite and then by name.
