@@ -1,6 +1,13 @@
-//! `make-sample DIR` makes the full sample, with its workspace in `DIR/workspace`.
+//! `make-sample [--light] DIR` makes the sample, with its workspace in `DIR/workspace`.
+
+use hd_testkit::Sample;
 
 fn main() {
-    let dir = std::env::args().nth(1).expect("usage: make-sample DIR");
-    hd_testkit::Sample::builder().full().at(dir).build();
+    let arguments: Vec<_> = std::env::args().skip(1).collect();
+    let builder = match arguments.as_slice() {
+        [dir] => Sample::builder().full().at(dir),
+        [form, dir] if form == "--light" => Sample::builder().at(dir),
+        _ => panic!("usage: make-sample [--light] DIR"),
+    };
+    builder.build();
 }
