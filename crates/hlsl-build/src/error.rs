@@ -66,13 +66,15 @@ pub enum Error {
     #[error(
         "{changes} changed during each attempt to build {dir}, so the build is not of what is on disk"
     )]
-    #[non_exhaustive]
     KeepsChanging {
         dir: Utf8PathBuf,
         changes: crate::Changes,
     },
     #[error("{path} is from a Ninja that is too new, so what the tree was built from is unknown")]
     UnknownNinjaFormat { path: Utf8PathBuf },
+    #[error("lit could not list the tests, so there is no telling whether all ran:\n{stderr}")]
+    #[non_exhaustive]
+    TestsNotListed { stderr: String },
     #[error("interrupted")]
     Interrupted,
     #[error("no test matches `{selector}`")]

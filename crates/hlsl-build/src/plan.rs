@@ -3,6 +3,7 @@ use serde::Serialize;
 
 use crate::Tree;
 use crate::distribution::Installation;
+use crate::lit::Request;
 use crate::stamp::Stamp;
 
 /// Steps to take, in order. None means that there is nothing to do.
@@ -55,6 +56,7 @@ pub(crate) enum Action {
         tree: Tree,
         variables: Vec<(&'static str, Option<&'static str>)>,
         report: Utf8PathBuf,
+        request: Box<Request>,
     },
     Other,
 }

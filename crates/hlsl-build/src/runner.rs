@@ -204,13 +204,7 @@ impl<'a> Runner<'a> {
             Action::Test {
                 tree, variables, ..
             } => {
-                let mut env = env.clone();
-                for &(name, value) in variables {
-                    match value {
-                        Some(value) => env.set(name, value),
-                        None => env.remove(name),
-                    }
-                }
+                let env = crate::lit::with_variables(env, variables);
                 output = self.spawn(&step, tree, &env, |_| ())?;
             }
             Action::Other => {}

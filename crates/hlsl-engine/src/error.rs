@@ -2,7 +2,7 @@ use std::num::NonZeroUsize;
 
 use camino::Utf8PathBuf;
 use hlsl_build::memory::KilledJob;
-use hlsl_build::{Error as Build, TemplateName, cache, import, installed};
+use hlsl_build::{Changes, Error as Build, TemplateName, cache, import, installed};
 use hlsl_triage::bisect::{End, Trial};
 use hlsl_worktree::Kind;
 
@@ -131,8 +131,18 @@ pub enum Error {
     LitStopped,
     #[error("lit stopped at a limit before it had run every test")]
     CutShort,
-    #[error("lit stopped at a limit, so a regression may have gone unseen")]
+    #[error("lit stopped at a limit or left tests out, so a regression may have gone unseen")]
     CutShortOfBaseline,
+    /// With the inherited variables that may be the cause.
+    #[error("{}, so this is no pass", left_out(missing))]
+    TestsLeftOut {
+        missing: Vec<String>,
+        variables: Vec<&'static str>,
+    },
+    #[error("{0} changed while the tests ran, so their results are not of what is on disk")]
+    SourcesChanged(Changes),
+    #[error("{0} changed under the running tests, so their results cannot be trusted")]
+    TestsChanged(Changes),
     #[error("no test was executed; {0} skipped or unsupported here")]
     NothingExecuted(usize),
     #[error("the baseline has {}, which did not run", .0.join(", "))]
@@ -162,6 +172,8 @@ pub enum Error {
     EmptyBaseline(String),
     #[error("{0} is a file; only a recorded run takes a name")]
     NotRecorded(String),
+    #[error("the name {0} is not this worktree's, and these have it: {owners}", owners = .1.join(", "))]
+    NameOfOthers(String, Vec<String>),
     #[error("this run is not saved as {0}: {1}")]
     NotSaved(String, &'static str),
     /// With the names that it is near.
@@ -226,6 +238,14 @@ fn or_none(suites: &[String]) -> String {
     }
 }
 
+fn left_out(tests: &[String]) -> String {
+    match tests {
+        [] => "lit may have left tests out".into(),
+        [only] => format!("lit did not run {only}"),
+        [first, rest @ ..] => format!("lit did not run {first} and {} more", rest.len()),
+    }
+}
+
 fn first_few(names: &[String]) -> String {
     match names.len().saturating_sub(10) {
         0 | 1 => names.join("\n"),
@@ -242,6 +262,9 @@ impl Error {
     /// Whether a stored file is damaged, or is a newer release's.
     pub(crate) fn is_bad_state(&self) -> bool {
         use hlsl_fs::Error::{Damaged, NewerFormat};
+        if let Self::Resolve(hlsl_resolve::Error::UnclearPins { .. }) = self {
+            return true;
+        }
         let (Self::Fs(error)
         | Self::Build(Build::Fs(error))
         | Self::Resolve(hlsl_resolve::Error::Fs(error))) = self

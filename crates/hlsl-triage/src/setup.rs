@@ -9,13 +9,15 @@ use serde::{Deserialize, Serialize};
 
 /// The only variables that are recorded: those that change what a test does.
 /// Any other may hold a secret.
-const RECORDED_VARIABLES: [&str; 17] = [
+const RECORDED_VARIABLES: [&str; 19] = [
     "FILECHECK_OPTS",
     "LIT_FILTER",
     "LIT_FILTER_OUT",
     "LIT_NUM_SHARDS",
     "LIT_OPTS",
     "LIT_RUN_SHARD",
+    "LIT_UNSUPPORTED",
+    "LIT_UNSUPPORTED_NOT",
     "LIT_XFAIL",
     "LIT_XFAIL_NOT",
     "OFFLOADTEST_GPU_NAME",

@@ -47,6 +47,13 @@ impl From<&Error> for Failure {
                 Some(Cause::UnknownTarget) => Self::failed("unknown-target", error),
                 _ => Self::failed("build", error),
             },
+            Error::KeepsChanging { .. } => {
+                Self::failed("changed", error).hint("stop whatever writes to it, and build again")
+            }
+            Error::UnknownNinjaFormat { .. } => {
+                Self::failed("tool", error).hint("upgrade hd, or use an older Ninja")
+            }
+            Error::TestsNotListed { .. } => Self::failed("lit", error),
             Error::Interrupted => Self::failed("interrupted", error),
             Error::NoSuchTest { selector, .. }
                 if selector.contains('/') && std::path::Path::new(selector).exists() =>

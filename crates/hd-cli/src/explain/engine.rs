@@ -102,6 +102,15 @@ impl From<&Error> for Failure {
             }
 
             LitFailed => failed("lit").suggest("check this machine", "hd doctor"),
+            TestsLeftOut { variables, .. } if variables.is_empty() => failed("interrupted")
+                .hint("look for a filter in the tree's LLVM_LIT_ARGS, or in lit's own message"),
+            TestsLeftOut { variables, .. } => refused("selector").suggest(
+                "to run only some on purpose, use --lit-args; to run them all",
+                format!("unset {}", variables.join(" ")),
+            ),
+            SourcesChanged(_) | TestsChanged(_) => {
+                failed("changed").hint("the same command tests what is there now")
+            }
             UnreadableReport(_) => failed("lit"),
             NothingExecuted(_) => failed("nothing-executed"),
             SuitesNotRun(_) => failed("inconclusive").hint("to judge only some suites, name them"),
@@ -125,6 +134,7 @@ impl From<&Error> for Failure {
                 refused("run").suggest("make one", shell_line(["hd", "test", "--in", name]))
             }
             EmptyBaseline(_) | NotRecorded(_) => refused("run"),
+            NameOfOthers(..) => refused("run").hint("say whose with --in"),
             NotSaved(..) => failed("save"),
             NothingToCompare => {
                 refused("usage").hint("name two or more --suites, --drivers or --runs")

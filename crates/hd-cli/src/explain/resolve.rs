@@ -46,6 +46,10 @@ impl From<&Error> for Failure {
                 let message = format!("{}: {}", spelling(*key, *from), inner.message);
                 Self { message, ..inner }
             }
+            Error::UnclearPins { worktree, .. } => Self::refused("pin", error).suggest(
+                "start its pins afresh, then set them with `hd link`",
+                shell_line(["hd", "unlink", "--in", worktree.as_str()]),
+            ),
             Error::NotApplicable { key, kind } => Self::refused(
                 "usage",
                 format!("--{key} has no effect in this {kind} worktree"),

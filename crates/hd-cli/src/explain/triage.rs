@@ -11,6 +11,9 @@ impl From<&Error> for Failure {
                 .hint("lit was killed as it wrote the file, or the copy is incomplete"),
             Error::NotAReport { .. } => Self::refused("report", error)
                 .hint("lit writes one with `-o FILE`; its log and its xunit file will not do"),
+            Error::ReportPastLimit { .. } => {
+                Self::refused("report", error).hint("run fewer tests at a time, or quieter ones")
+            }
             Error::NoSuchName { near, .. } => Self::refused("run", error)
                 .near(near)
                 .suggest("list the runs", "hd runs"),

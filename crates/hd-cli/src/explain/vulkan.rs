@@ -11,6 +11,7 @@ impl From<&Error> for Failure {
             Error::Unrecordable { .. } => {
                 return Self::refused("driver", error).hint("move the manifest to a plainer path");
             }
+            Error::ExpandsTooFar { .. } => return Self::refused("file", error),
             Error::Fs(error) => return error.into(),
             _ => return Self::failed("vulkan", error),
         };

@@ -18,7 +18,7 @@ use self::record::Record;
 pub(crate) use self::review::After;
 use self::review::Review;
 use crate::distribution::Installation;
-use crate::{Changes, Error, Result, Tree};
+use crate::{Changes, Result, Tree};
 
 /// Where LLVM builds its TableGen, with a Ninja of its own, if that is to be optimised.
 const NESTED_TREE: &str = "NATIVE";
@@ -87,17 +87,6 @@ impl BuiltFrom {
     /// The checkout that the tree builds.
     pub fn checkout(&self) -> &Utf8Path {
         self.tree.checkout()
-    }
-
-    /// Fails with [`Error::KeepsChanging`] unless [`Self::changes`] is empty.
-    pub fn require_unchanged(&self) -> Result<()> {
-        match self.changes()? {
-            changes if changes.is_empty() => Ok(()),
-            changes => Err(Error::KeepsChanging {
-                dir: self.tree.dir().into(),
-                changes,
-            }),
-        }
     }
 
     /// What has changed since, and so is not in that build. Needs no lock.

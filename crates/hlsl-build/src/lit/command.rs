@@ -1,116 +1,14 @@
-use camino::{Utf8Path, Utf8PathBuf};
+//! The command that runs lit.
+
+use camino::Utf8PathBuf;
 use hlsl_fs::Environment;
 
+use super::options::unusable;
+use super::requested::Request;
 use crate::cmake_cache::CmakeCache;
-use crate::lit::{Selection, Suite};
+use crate::lit::{Options, Selection, Suite};
 use crate::plan::Action;
-use crate::{Error, Planner, Result, Step, Tree};
-
-/// Options with which a report would not say what happened, each with the
-/// shortest abbreviation that lit accepts.
-const UNUSABLE: [(&str, usize, &str); 3] = [
-    (
-        "--no-execute",
-        6,
-        "it reports tests as passed without running them",
-    ),
-    (
-        "--report-failures-only",
-        5,
-        "the report must list every test",
-    ),
-    (
-        "--use-unique-output-file-name",
-        5,
-        "the report must be where it is expected",
-    ),
-];
-
-/// Options by which lit leaves out tests that a selector names.
-const NARROWING: [&str; 6] = [
-    "--max-",
-    "--num-shards",
-    "--run-shard",
-    "--filter-",
-    "--exclude-xfail",
-    "--filter=",
-];
-
-/// The user's own arguments for lit.
-#[derive(Clone, Debug)]
-pub struct Options {
-    words: Vec<String>,
-    report_copy: Option<Utf8PathBuf>,
-    cwd: Utf8PathBuf,
-    is_sharded: bool,
-}
-
-impl Options {
-    /// Splits each of `lines`, then `LIT_OPTS`, as a shell would, though none
-    /// is involved. Paths among them start at `cwd`.
-    pub fn new(lines: &[String], env: &Environment, cwd: &Utf8Path) -> Result<Self> {
-        let mut words = Vec::new();
-        for line in lines.iter().map(String::as_str).chain(env.get("LIT_OPTS")) {
-            words
-                .extend(shlex::split(line).ok_or_else(|| unusable(line, "a quote is not closed"))?);
-        }
-        let mut options = Self {
-            words: Vec::new(),
-            report_copy: None,
-            cwd: cwd.into(),
-            is_sharded: env.get("LIT_NUM_SHARDS").is_some(),
-        };
-        let mut words = words.into_iter();
-        while let Some(word) = words.next() {
-            let abbreviates = |&&(option, shortest, _): &&(&str, usize, &str)| {
-                word.len() >= shortest && option.starts_with(&word)
-            };
-            if let Some((.., why)) = UNUSABLE.iter().find(abbreviates) {
-                return Err(unusable(&word, why));
-            }
-            // lit writes one JSON report, and that one is ours.
-            let report = match word.as_str() {
-                "-o" | "--output" => Some(
-                    words
-                        .next()
-                        .ok_or_else(|| unusable(&word, "it lacks its file"))?,
-                ),
-                _ => word
-                    .strip_prefix("--output=")
-                    .or(word.strip_prefix("-o"))
-                    .map(str::to_owned),
-            };
-            match report {
-                Some(path) => options.report_copy = Some(cwd.join(path)),
-                None if word == "--filter" => options
-                    .words
-                    .push(format!("--filter={}", words.next().unwrap_or_default())),
-                None => options.words.push(word),
-            }
-        }
-        Ok(options)
-    }
-
-    /// The arguments that are passed on.
-    pub fn words(&self) -> &[String] {
-        &self.words
-    }
-
-    /// Where the user asked for lit's JSON report. The caller copies it there.
-    pub fn report_copy(&self) -> Option<&Utf8Path> {
-        self.report_copy.as_deref()
-    }
-
-    /// Whether they make lit run only part of what is selected. An inherited
-    /// `LIT_FILTER` does not count, since it may have been forgotten.
-    pub fn narrows(&self) -> bool {
-        self.is_sharded
-            || self
-                .words
-                .iter()
-                .any(|word| NARROWING.iter().any(|option| word.starts_with(option)))
-    }
-}
+use crate::{Planner, Result, Step, Tree};
 
 impl Tree {
     /// Where a lit step leaves its JSON report. Read it before unlocking.
@@ -123,13 +21,8 @@ impl Planner<'_> {
     /// Runs what `selection` names in offload `suites`.
     pub fn test(&self, suites: &[Suite], selection: &Selection, options: &Options) -> Result<Step> {
         let (inputs, filter) = selection.inputs(suites);
-        if let (Some(_), Some(theirs)) = (
-            &filter,
-            options
-                .words
-                .iter()
-                .find(|word| word.starts_with("--filter=")),
-        ) {
+        let theirs = options.words.iter().find(|it| it.starts_with("--filter="));
+        if let (Some(_), Some(theirs)) = (&filter, theirs) {
             return Err(unusable(
                 theirs,
                 "it would replace the selectors; give the pattern as a selector",
@@ -137,13 +30,8 @@ impl Planner<'_> {
         }
         let names: Vec<_> = suites.iter().map(Suite::name).collect();
         let gpu = suites.iter().find_map(Suite::gpu_name);
-        self.lit_step(
-            format!("test {}", names.join(", ")),
-            &inputs,
-            filter,
-            gpu,
-            options,
-        )
+        let request = Request::new(inputs, selection.names_only_files(), filter, options);
+        self.lit_step(format!("test {}", names.join(", ")), request, gpu)
     }
 
     /// Runs tests of LLVM or DXC, by their source paths.
@@ -151,69 +39,73 @@ impl Planner<'_> {
         let mut paths = paths.to_vec();
         paths.sort();
         paths.dedup_by(|later, earlier| later.starts_with(earlier));
-        self.lit_step("run lit".into(), &paths, None, None, options)
+        let are_files = paths.iter().all(|path| path.is_file());
+        let request = Request::new(paths, are_files, None, options);
+        self.lit_step("run lit".into(), request, None)
     }
 
     fn lit_step(
         &self,
         reason: String,
-        inputs: &[Utf8PathBuf],
-        filter: Option<String>,
+        request: Request,
         gpu: Option<&'static str>,
-        options: &Options,
     ) -> Result<Step> {
-        let tree = self.tree;
+        let (tree, options) = (self.tree.clone(), &request.options);
         let cache = CmakeCache::read(tree.dir())?.unwrap_or_default();
-        let python = cache.program(&[
-            "Python3_EXECUTABLE",
-            "_Python3_EXECUTABLE",
-            "PYTHON_EXECUTABLE",
-        ]);
-        let own = tree.dir().join(if cfg!(windows) {
-            "bin/llvm-lit.py"
-        } else {
-            "bin/llvm-lit"
+        let own = tree.dir().join(match cfg!(windows) {
+            true => "bin/llvm-lit.py",
+            false => "bin/llvm-lit",
         });
-        let external = cache
-            .program(&["LLVM_EXTERNAL_LIT", "LLVM_LIT"])
-            .filter(|_| !own.exists());
-        let mut argv = vec![
-            python.unwrap_or("python3").to_owned(),
-            external.unwrap_or(own.as_str()).into(),
-        ];
-        // CMake splits this at spaces and at semicolons.
-        let configured = cache
-            .get("LLVM_LIT_ARGS")
-            .unwrap_or("-sv")
-            .split([' ', ';'])
-            .filter(|word| !word.is_empty());
-        let configured = shlex::try_join(configured).unwrap_or_default();
-        argv.extend(Options::new(&[configured], &Environment::default(), tree.dir())?.words);
+        let external = cache.program(&["LLVM_EXTERNAL_LIT", "LLVM_LIT"]);
+        let lit = external.filter(|_| !own.exists()).unwrap_or(own.as_str());
+        let mut argv = vec![python(&cache).to_owned(), lit.into()];
+        argv.extend(configured_options(&cache, &tree)?.words);
         argv.extend(self.jobs.map(|jobs| format!("-j{jobs}")));
         argv.extend_from_slice(&options.words);
-        argv.extend(filter.map(|pattern| format!("--filter={pattern}")));
+        argv.extend(request.filter.iter().map(|it| format!("--filter={it}")));
         let report = tree.lit_report();
         argv.extend(["-o".into(), report.to_string()]);
-        argv.extend(inputs.iter().map(Utf8PathBuf::to_string));
+        argv.extend(request.inputs.iter().map(Utf8PathBuf::to_string));
         let mut variables = vec![("LIT_OPTS", None), ("PYTHONUNBUFFERED", Some("1"))];
         variables.extend(gpu.map(|name| ("OFFLOADTEST_GPU_NAME", Some(name))));
-        let reason = format!("{reason} in {}", tree.dir());
-        let tree = tree.clone();
-        Ok(Step::new(
-            reason,
-            Action::Test {
-                tree,
-                variables,
-                report,
-            },
-        )
-        .running(argv, &options.cwd))
+        let (reason, cwd) = (format!("{reason} in {}", tree.dir()), options.cwd.clone());
+        let action = Action::Test {
+            tree,
+            variables,
+            report,
+            request: request.into(),
+        };
+        Ok(Step::new(reason, action).running(argv, &cwd))
     }
 }
 
-fn unusable(argument: &str, why: &'static str) -> Error {
-    Error::UnusableLitArgument {
-        argument: argument.into(),
-        why,
+pub(super) fn python(cache: &CmakeCache) -> &str {
+    let names = [
+        "Python3_EXECUTABLE",
+        "_Python3_EXECUTABLE",
+        "PYTHON_EXECUTABLE",
+    ];
+    cache.program(&names).unwrap_or("python3")
+}
+
+/// `LLVM_LIT_ARGS`, which CMake splits at spaces and at semicolons.
+pub(super) fn configured_options(cache: &CmakeCache, tree: &Tree) -> Result<Options> {
+    let words = cache
+        .get("LLVM_LIT_ARGS")
+        .unwrap_or("-sv")
+        .split([' ', ';']);
+    let line = shlex::try_join(words.filter(|word| !word.is_empty())).unwrap_or_default();
+    Options::new(&[line], &Environment::default(), tree.dir())
+}
+
+/// `env`, with a test step's `variables` set or removed.
+pub(crate) fn with_variables(env: &Environment, variables: &[(&str, Option<&str>)]) -> Environment {
+    let mut env = env.clone();
+    for &(name, value) in variables {
+        match value {
+            Some(value) => env.set(name, value),
+            None => env.remove(name),
+        }
     }
+    env
 }

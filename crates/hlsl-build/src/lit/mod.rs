@@ -2,12 +2,19 @@
 
 mod command;
 mod ending;
+mod options;
+mod requested;
 mod selection;
 mod selector;
 mod suite;
+mod time_limit;
 
-pub use command::Options;
+pub(crate) use command::with_variables;
 pub use ending::Ending;
 pub(crate) use ending::after_tests;
+pub use options::Options;
+pub(crate) use requested::Request;
+pub use requested::Requested;
 pub use selection::Selection;
 pub use suite::{OFFLOAD_TOOLS_TARGET, Suite};
+pub use time_limit::TimeLimit;

@@ -137,6 +137,15 @@ impl Selection {
         }
     }
 
+    /// Whether each selector is one test's file.
+    pub(super) fn names_only_files(&self) -> bool {
+        let is_file = |selector: &Selector| match &selector.meaning {
+            Meaning::Path(path) => self.tests_dir.join(path).is_file(),
+            Meaning::Pattern(_) => false,
+        };
+        !self.is_everything() && self.selectors.iter().all(is_file)
+    }
+
     /// The paths to give lit, and the `--filter` if one is needed.
     pub(crate) fn inputs(&self, suites: &[Suite]) -> (Vec<Utf8PathBuf>, Option<String>) {
         let whole = || suites.iter().map(|suite| suite.dir().into()).collect();

@@ -170,8 +170,7 @@ impl Check {
         let (ctx, words) = (executor.ctx, &self.words);
         let selected = match self.what {
             What::Build => {
-                let prepared = executor.prepare(project, Need::of_dxc(words), Need::UpToDate)?;
-                executor.build(&project.main, &prepared, words)?;
+                executor.build(project, Need::of_dxc(words), || Ok(words.clone()))?;
                 return Ok(CheckOutcome::Built);
             }
             What::Suites => Selected::of_words(ctx, project, words)?,

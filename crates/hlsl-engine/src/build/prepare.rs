@@ -1,16 +1,32 @@
 //! From a project to its main tree, locked and configured.
 
-use hlsl_build::{Configuration, TreeLock};
+use hlsl_build::{BuiltFrom, Changes, Configuration, Refresh, TreeLock};
 
 use super::{Need, Purpose};
 use crate::Result;
 use crate::executor::Executor;
 use crate::project::{Job, Llvm, Project};
 
+/// How often a project is built before giving up on sources that keep changing.
+const MOST_ROUNDS: usize = 3;
+
 /// A configured tree. It is locked, and what it builds against stays, while this lives.
 pub(crate) struct Prepared {
     configuration: Configuration,
+    /// The sources of each tree that has been brought up to date.
+    pub built: Vec<BuiltFrom>,
     _locks: Vec<TreeLock>,
+}
+
+impl Prepared {
+    /// The sources that have changed since they were built.
+    pub(crate) fn changes(&self) -> Result<Changes> {
+        let mut files = Vec::new();
+        for built in &self.built {
+            files.extend_from_slice(built.changes()?.files());
+        }
+        Ok(Changes::from_iter(files))
+    }
 }
 
 impl Executor<'_> {
@@ -20,12 +36,16 @@ impl Executor<'_> {
         if dxc == Need::UpToDate {
             self.note_unmanaged(project)?;
         }
-        let mut locks = Vec::new();
+        let (mut locks, mut built) = (Vec::new(), Vec::new());
         if let Some(job) = project.dxc_job() {
-            locks.extend(self.provide_dxc(job, &project.target, dxc)?);
+            locks.extend(self.provide_dxc(job, &project.target, dxc, &mut built)?);
         }
         if let Some(distribution) = &project.llvm {
-            locks.extend(self.provide_llvm(distribution, Purpose::Prerequisite(llvm))?);
+            locks.extend(self.provide_llvm(
+                distribution,
+                Purpose::Prerequisite(llvm),
+                &mut built,
+            )?);
         }
         locks.extend(self.lock(&main.worktree, &main.tree)?);
         let configuration = main.configuration(ctx)?;
@@ -39,13 +59,44 @@ impl Executor<'_> {
         self.link_database(main, guest)?;
         Ok(Prepared {
             configuration,
+            built,
             _locks: locks,
         })
     }
 
-    pub(crate) fn build(&self, job: &Job, prepared: &Prepared, targets: &[String]) -> Result<()> {
-        let step = (self.ctx).ask_planner(&job.tree, |it| Ok(it.build(targets)))?;
-        self.carry_out(job, &prepared.configuration, vec![step])
+    /// Brings the prerequisites and the main tree's `targets` up to date. A
+    /// prerequisite may be edited while a later tree builds, and then all go again.
+    pub(crate) fn build(
+        &self,
+        project: &Project,
+        dxc: Need,
+        targets: impl Fn() -> Result<Vec<String>>,
+    ) -> Result<Prepared> {
+        let (mut project, mut round) = (project.clone(), 1);
+        loop {
+            let mut prepared = self.prepare(&project, dxc, Need::UpToDate)?;
+            let (main, targets) = (&project.main, targets()?);
+            let step = (self.ctx).ask_planner(&main.tree, |it| Ok(it.build(&targets)))?;
+            self.carry_out(main, &prepared.configuration, vec![step])?;
+            let changes = prepared.changes()?;
+            if changes.is_empty() {
+                prepared.built.extend(self.built_from(main)?);
+                return Ok(prepared);
+            } else if round == MOST_ROUNDS {
+                let dir = main.tree.dir().into();
+                return Err(hlsl_build::Error::KeepsChanging { dir, changes }.into());
+            }
+            (self.ctx).note(format!(
+                "{changes} changed meanwhile, so the build goes again"
+            ));
+            (project.main.refresh, round) = (Refresh::IfStale, round + 1);
+        }
+    }
+
+    /// What the job's tree, whose lock is held, has just been built from.
+    pub(super) fn built_from(&self, job: &Job) -> Result<Option<BuiltFrom>> {
+        let built = (!self.is_preview()).then(|| job.tree.built_from());
+        Ok(built.transpose()?)
     }
 
     /// A directory inside a worktree looks as if it followed that worktree's sources.

@@ -2,7 +2,7 @@
 
 use std::env::consts::EXE_SUFFIX;
 
-use hlsl_build::{State, Step, TemplateName, TreeLock};
+use hlsl_build::{BuiltFrom, State, Step, TemplateName, TreeLock};
 use hlsl_worktree::Worktree;
 
 use crate::executor::Executor;
@@ -42,11 +42,13 @@ pub(crate) enum Purpose {
 }
 
 impl Executor<'_> {
+    /// Brings a DXC as far as needed, and keeps it there while the lock lives.
     pub(super) fn provide_dxc(
         &self,
         job: &Job,
         target: &Worktree,
         need: Need,
+        built: &mut Vec<BuiltFrom>,
     ) -> Result<Option<TreeLock>> {
         let is_target = job.worktree == *target;
         let present = job.tree.dir().join(format!("bin/dxc{EXE_SUFFIX}")).exists();
@@ -71,11 +73,17 @@ impl Executor<'_> {
         self.pin(target, &job.pins)?;
         self.link_database(job, None)?;
         self.carry_out(job, &configuration, Vec::from_iter(build))?;
+        built.extend(self.built_from(job)?);
         self.lock_products(&job.tree)
     }
 
     /// Makes the distribution ready, and keeps it so while the lock lives.
-    pub(crate) fn provide_llvm(&self, llvm: &Llvm, purpose: Purpose) -> Result<Option<TreeLock>> {
+    pub(crate) fn provide_llvm(
+        &self,
+        llvm: &Llvm,
+        purpose: Purpose,
+        built: &mut Vec<BuiltFrom>,
+    ) -> Result<Option<TreeLock>> {
         match llvm {
             Llvm::System(system) => system.provide(self).map(|()| None),
             Llvm::Outside { made_by, .. } => {
@@ -96,6 +104,7 @@ impl Executor<'_> {
                         self.announce(job, &plan)?;
                     }
                     self.carry_out(job, &configuration, plan)?;
+                    built.extend(self.built_from(job)?.map(|it| it.with_distribution(prefix)));
                 }
                 self.lock_products(&job.tree)
             }

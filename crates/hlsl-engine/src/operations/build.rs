@@ -65,8 +65,7 @@ impl Engine {
         check::project(&ctx, &project)?;
         let targets = targets.to_vec();
         Ok(Plan::new(ctx, move |executor| {
-            let prepared = executor.prepare(&project, Need::of_dxc(&targets), Need::UpToDate)?;
-            executor.build(&project.main, &prepared, &targets)?;
+            executor.build(&project, Need::of_dxc(&targets), || Ok(targets.clone()))?;
             Ok(project.main.tree.dir().into())
         }))
     }
@@ -103,7 +102,7 @@ impl Engine {
             Llvm::System(_) => {}
         }
         Ok(Plan::new(ctx, move |executor| {
-            executor.provide_llvm(&llvm, Purpose::AskedFor)?;
+            executor.provide_llvm(&llvm, Purpose::AskedFor, &mut Vec::new())?;
             Ok(llvm.prefix().into())
         }))
     }

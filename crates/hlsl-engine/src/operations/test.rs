@@ -1,4 +1,5 @@
 use hlsl_triage::{Diff, History, Report, Run, RunState, Store, TestResult};
+use hlsl_worktree::Worktree;
 
 use crate::build::Need;
 use crate::context::Context;
@@ -91,7 +92,10 @@ impl Engine {
         let (options, driver) = check::lit(&ctx, &selected, &request.lit_args, None)?;
         request.save.as_deref().map(Store::check_name).transpose()?;
         // Now, while a worktree's latest run is not yet this one.
-        let baseline = request.baseline.as_deref().map(|word| baseline(&ctx, word));
+        let baseline = request
+            .baseline
+            .as_deref()
+            .map(|word| baseline(&ctx, word, &project.target));
         let baseline = baseline.transpose()?;
         check::selection(&ctx, &project, &selected)?;
         check::project(&ctx, &project)?;
@@ -107,7 +111,7 @@ impl Engine {
                 executor.list([built.step.description()]);
                 return Ok(None);
             }
-            let recorded = executor.run_recorded(&project, &built, &driver, probe)?;
+            let recorded = executor.run_recorded(&built, &driver, probe)?;
             drop(built);
             let (report, state, run) = (recorded.lit.report, recorded.lit.state, recorded.run);
             let is_usable = state == RunState::Complete && report.executed() > 0;
@@ -132,8 +136,8 @@ impl Engine {
     }
 }
 
-fn baseline(ctx: &Context, word: &str) -> Result<RunReport> {
-    let baseline = RunReport::look_up(ctx, word)?;
+fn baseline(ctx: &Context, word: &str, target: &Worktree) -> Result<RunReport> {
+    let baseline = RunReport::look_up_from(ctx, word, Some(target))?;
     if baseline.report.executed() == 0 {
         return Err(Error::EmptyBaseline(baseline.label));
     }
@@ -171,7 +175,7 @@ fn save(
         Some(_) if !matches!(verdict, Verdict::Passed) && request.baseline == request.save => {
             "it is worse than the baseline that has the name"
         }
-        Some(run) => return runs::give_name(ctx, name, run.id()),
+        Some(run) => return runs::give_name(ctx, run.owner(), name, run.id()),
     };
     Err(Error::NotSaved(name.clone(), why_not))
 }

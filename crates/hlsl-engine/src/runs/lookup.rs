@@ -1,10 +1,11 @@
 //! What a word for a run means.
 
 use hlsl_triage::Error::{NoSuchName, NoSuchRun};
-use hlsl_triage::{History, Report, Run, RunState, Setup, Store, TestResult};
+use hlsl_triage::{Report, Run, RunState, Setup, Store, TestResult};
 use hlsl_worktree::Error::NoMatch;
-use hlsl_worktree::{Spec, Workspace, Worktree};
+use hlsl_worktree::{Spec, Worktree};
 
+use super::store::{history, owner, owner_name, store};
 use crate::context::Context;
 use crate::{Engine, Error, Result};
 
@@ -60,6 +61,11 @@ impl RunReport {
 
     /// Tries `word` as an id, a name, a file and a worktree, in that order.
     pub(crate) fn look_up(ctx: &Context, word: &str) -> Result<Self> {
+        Self::look_up_from(ctx, word, ctx.find(None).ok().as_ref())
+    }
+
+    /// The same, where a name is first looked for among those of `here`.
+    pub(crate) fn look_up_from(ctx: &Context, word: &str, here: Option<&Worktree>) -> Result<Self> {
         let file = ctx.cwd.join(word);
         // Not `is_file`, so that a pipe will do.
         let is_report = file.exists() && !file.is_dir();
@@ -77,13 +83,22 @@ impl RunReport {
             None => return Err(Error::NoSuchReport(word.into())),
         };
         let runs = store(workspace);
-        let unrecorded = match (word.parse()).map_or_else(|_| runs.named(word), |id| runs.run(id)) {
-            Ok(run) if word == run.id().to_string() => return Self::of_run(ctx, run, None),
-            Ok(run) => return Self::of_run(ctx, run, Some(word)),
-            Err(NoSuchRun { .. } | NoSuchName { .. }) if is_report => return read_report(),
-            Err(error @ (NoSuchRun { .. } | NoSuchName { .. })) => error,
-            Err(error) => return Err(error.into()),
-        };
+        let unrecorded =
+            match (word.parse()).map_or_else(|_| named(&runs, word, here), |id| runs.run(id)) {
+                Ok(run) if word == run.id().to_string() => return Self::of_run(ctx, run, None),
+                Ok(run) if here.is_some_and(|here| *run.owner() == owner(here)) => {
+                    return Self::of_run(ctx, run, Some(word));
+                }
+                Ok(run) => {
+                    let whose = owner_name(run.owner()).to_owned();
+                    let mut found = Self::of_run(ctx, run, Some(word))?;
+                    found.label += &format!(" of {whose}");
+                    return Ok(found);
+                }
+                Err(NoSuchRun { .. } | NoSuchName { .. }) if is_report => return read_report(),
+                Err(error @ (NoSuchRun { .. } | NoSuchName { .. })) => error,
+                Err(error) => return Err(error.into()),
+            };
         match (workspace.find_any(&Spec::new(word), &ctx.cwd), unrecorded) {
             (Ok(worktree), _) => Self::of_run(ctx, latest(ctx, &worktree)?, Some(word)),
             (Err(NoMatch { near: specs, .. }), NoSuchName { near, .. }) => Err(Error::NoSuchRun {
@@ -151,20 +166,11 @@ pub(super) fn gap(label: &str, state: RunState) -> Option<String> {
     }
 }
 
-pub(crate) fn store(workspace: &Workspace) -> Store {
-    Store::new(workspace.state_dir().join("runs"), workspace.root())
-}
-
-pub(crate) fn history(ctx: &Context, worktree: &Worktree) -> Result<History> {
-    let history =
-        store(ctx.workspace()?).history(worktree.path(), worktree.identity().as_deref())?;
-    for problem in history.problems() {
-        let name = worktree.name();
-        ctx.warn(format!(
-            "passing over what may be the latest run of {name}: {problem}"
-        ));
-    }
-    Ok(history)
+/// The run that has this name in `here`, else the one that got it last.
+fn named(runs: &Store, name: &str, here: Option<&Worktree>) -> hlsl_triage::Result<Run> {
+    let (namings, here) = (runs.namings(name)?, here.map(owner));
+    let own = namings.iter().find(|it| Some(&it.owner) == here.as_ref());
+    own.map_or_else(|| runs.named(name), |own| runs.run(own.run))
 }
 
 fn latest(ctx: &Context, worktree: &Worktree) -> Result<Run> {

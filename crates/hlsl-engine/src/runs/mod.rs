@@ -3,8 +3,9 @@
 mod compare;
 mod lookup;
 mod names;
+mod store;
 
 pub use compare::{CompareOutcome, DiffOutcome};
 pub use lookup::RunReport;
-pub(crate) use lookup::{history, store};
 pub(crate) use names::{give_name, prune};
+pub(crate) use store::{history, store};

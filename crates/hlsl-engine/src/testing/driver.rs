@@ -8,7 +8,8 @@ use hlsl_triage::{RunState, Status};
 use hlsl_vk::{Device, Probe, ProbeStatus, Prober, Selection, Source};
 
 use super::Selected;
-use super::lit::{BuiltTests, LitOutcome};
+use super::built::BuiltTests;
+use super::lit::LitOutcome;
 use crate::context::Context;
 use crate::executor::Executor;
 use crate::{Error, Event, Result, vulkan};

@@ -1,38 +1,82 @@
-//! Builds what the tests need, runs lit, and finds out whether it ran them.
+//! Runs lit, and finds out whether it ran what was asked for.
 
 use std::cell::RefCell;
 
-use hlsl_build::lit::{Ending, OFFLOAD_TOOLS_TARGET, Options, Suite};
-use hlsl_build::{Step, Tree};
+use hlsl_build::lit::{Ending, Requested};
 use hlsl_fs::Environment;
 use hlsl_process::CancelToken;
 use hlsl_triage::{Report, RunState, Status};
 
-use super::{Selected, suites};
-use crate::build::{Need, Prepared};
+use super::built::BuiltTests;
+use super::inputs::TestInputs;
+use super::{Selected, join};
 use crate::executor::Executor;
-use crate::project::Project;
 use crate::{Error, Event, Result};
-
-/// Tests whose tools are built. Their tree is locked while this lives.
-pub(crate) struct BuiltTests<'a> {
-    pub selected: &'a Selected,
-    pub options: &'a Options,
-    /// Empty for [`Selected::Paths`].
-    pub suites: Vec<Suite>,
-    tree: &'a Tree,
-    pub step: Step,
-    _locks: Prepared,
-}
 
 /// A run of lit that has ended, in whatever way.
 pub(crate) struct LitOutcome {
     pub report: Report,
     pub state: RunState,
-    /// What kept lit from running the tests as asked.
+    /// What keeps the run from showing what was asked.
     pub fault: Option<Error>,
     /// What lit itself said. The tests' output is never in it.
     pub stderr: String,
+}
+
+impl Executor<'_> {
+    /// Runs lit in `env`, until `stop` is cancelled.
+    pub(crate) fn run_lit(
+        &self,
+        tests: &BuiltTests,
+        env: &Environment,
+        stop: &CancelToken,
+    ) -> Result<LitOutcome> {
+        let (inputs, step, stderr) = (TestInputs::watch(tests), &tests.step, RefCell::default());
+        let (ran, requested) = std::thread::scope(|scope| {
+            let requested = scope.spawn(|| Requested::of(step, env, stop));
+            (
+                self.run_until(stop, step.clone(), env, &stderr),
+                join(requested),
+            )
+        });
+        let code = match ran {
+            Ok(()) => Some(0),
+            Err(Error::Build(hlsl_build::Error::Failed { status, .. })) => status.code(),
+            Err(Error::Build(hlsl_build::Error::Interrupted)) => None,
+            Err(error) => return Err(error),
+        };
+        let file = tests.project.main.tree.lit_report();
+        let report = match Report::read(&file) {
+            Err(_) if code.is_none() || !file.exists() => Report::default(),
+            read => read.map_err(Error::UnreadableReport)?,
+        };
+        if let (Some(copy), true) = (tests.options.report_copy(), file.exists()) {
+            fs_err::copy(&file, copy)?;
+        }
+        for test in report.tests() {
+            self.ctx.emit(Event::TestResult(test));
+        }
+        let mut lit = LitOutcome {
+            report,
+            state: RunState::Complete,
+            fault: None,
+            stderr: stderr.into_inner(),
+        };
+        let checked = lit.check_ran(tests, code, requested);
+        if let Err(fault) = checked.and_then(|()| inputs.check_unchanged(&lit.report)) {
+            lit.state = match fault {
+                Error::LitStopped | Error::TestsLeftOut { .. } => RunState::Interrupted,
+                _ => RunState::Error,
+            };
+            lit.fault = Some(fault);
+        } else if let changes = tests.prepared.changes()?
+            && !changes.is_empty()
+        {
+            // The results hold for what was built, so they still make a baseline.
+            lit.fault = Some(Error::SourcesChanged(changes));
+        }
+        Ok(lit)
+    }
 }
 
 impl LitOutcome {
@@ -45,123 +89,52 @@ impl LitOutcome {
             stderr: String::new(),
         }
     }
-}
 
-impl Executor<'_> {
-    /// Brings the tests' tools as far as `need` says, and their tree's
-    /// configuration up to date.
-    pub(crate) fn build_tests<'a>(
-        &self,
-        project: &'a Project,
-        selected: &'a Selected,
-        options: &'a Options,
-        need: Need,
-    ) -> Result<BuiltTests<'a>> {
-        let (ctx, main, tree) = (self.ctx, &project.main, &project.main.tree);
-        for variable in ["LIT_FILTER", "LIT_FILTER_OUT"] {
-            if let Some(pattern) = ctx.env.get(variable) {
-                ctx.warn(format!("{variable}={pattern} makes lit leave tests out"));
-            }
-        }
-        let (prepared, suites, step) = match selected {
-            Selected::Paths(paths) => {
-                let prepared = self.prepare(project, Need::Nothing, need)?;
-                if need == Need::UpToDate {
-                    self.build(main, &prepared, &suites::tools_targets(tree, paths)?)?;
-                }
-                let step = ctx.ask_planner(tree, |it| it.lit(paths, options))?;
-                (prepared, Vec::new(), step)
-            }
-            Selected::Offload(named, selection) => {
-                let prepared = self.prepare(project, need, need)?;
-                suites::choose(project, named, selection)?;
-                if need == Need::UpToDate {
-                    self.build(main, &prepared, &[OFFLOAD_TOOLS_TARGET.into()])?;
-                }
-                // Ninja may have run CMake again, and so changed the suites.
-                let suites = suites::choose(project, named, selection)?;
-                let left_out = suites::left_out(project, selection).join(", ");
-                if named.is_empty() && !left_out.is_empty() {
-                    ctx.note(format!(
-                        "with no DXC, these suites are left out: {left_out}"
-                    ));
-                }
-                let step = ctx.ask_planner(tree, |it| it.test(&suites, selection, options))?;
-                (prepared, suites, step)
-            }
-        };
-        Ok(BuiltTests {
-            selected,
-            options,
-            suites,
-            tree,
-            step,
-            _locks: prepared,
-        })
-    }
-
-    /// Runs lit in `env`, until `stop` is cancelled.
-    pub(crate) fn run_lit(
-        &self,
+    /// Holds the report against what was requested, whatever the tests then said.
+    /// lit's own words can name a cause, or make a run worse, but never better.
+    fn check_ran(
+        &mut self,
         tests: &BuiltTests,
-        env: &Environment,
-        stop: &CancelToken,
-    ) -> Result<LitOutcome> {
-        let stderr = RefCell::default();
-        let code = match self.run_until(stop, tests.step.clone(), env, &stderr) {
-            Ok(()) => Some(0),
-            Err(Error::Build(hlsl_build::Error::Failed { status, .. })) => status.code(),
-            Err(Error::Build(hlsl_build::Error::Interrupted)) => None,
-            Err(error) => return Err(error),
-        };
-        let file = tests.tree.lit_report();
-        let report = match Report::read(&file) {
-            Err(_) if code.is_none() || !file.exists() => Report::default(),
-            read => read.map_err(Error::UnreadableReport)?,
-        };
-        if let (Some(copy), true) = (tests.options.report_copy(), file.exists()) {
-            fs_err::copy(&file, copy)?;
-        }
-        for test in report.tests() {
-            self.ctx.emit(Event::TestResult(test));
-        }
-        let stderr = stderr.into_inner();
-        let ending = code.map_or(Ending::Interrupted, |_| Ending::of(&stderr));
-        let fault = tests.check_ran(&report, code, &ending).err();
-        let state = match (ending, &fault) {
-            (Ending::Interrupted | Ending::AtLimit, _) => RunState::Interrupted,
-            (_, Some(_)) => RunState::Error,
-            (_, None) => RunState::Complete,
-        };
-        Ok(LitOutcome {
-            report,
-            state,
-            fault,
-            stderr,
-        })
-    }
-}
-
-impl BuiltTests<'_> {
-    /// Whether lit ran what was asked for, whatever the tests then said.
-    fn check_ran(&self, report: &Report, code: Option<i32>, ending: &Ending) -> Result<()> {
-        match (ending, code) {
-            (Ending::Interrupted, _) => return Err(Error::LitStopped),
+        code: Option<i32>,
+        requested: hlsl_build::Result<Requested>,
+    ) -> Result<()> {
+        let (ending, has_failures) = (
+            Ending::of(&self.stderr),
+            self.report.failures().next().is_some(),
+        );
+        match (&ending, code) {
+            (Ending::Interrupted, _) | (_, None) => return Err(Error::LitStopped),
             (Ending::EmptyInput(input), _) => return Err(Error::NotATest(input.clone())),
             (Ending::NothingMatched, _) => return Err(Error::NothingMatched),
             (_, Some(0)) => {}
-            (_, Some(1)) if report.failures().next().is_some() => {}
+            (_, Some(1)) if has_failures => {}
             _ => return Err(Error::LitFailed),
         }
-        match self.selected {
-            Selected::Offload(_, selection)
-                if !self.options.narrows() && !report.tests().is_empty() =>
-            {
-                let tests = report.tests().iter();
-                let tests = tests.filter(|it| *it.status() != Status::Excluded);
-                Ok(selection.check_ran(&Vec::from_iter(tests.map(|it| it.full_name().into())))?)
-            }
-            _ => Ok(()),
+        let requested = requested?;
+        if let Some(input) = requested.empty_input() {
+            return Err(Error::NotATest(input.to_string()));
         }
+        let results = self.report.tests().iter();
+        let reached =
+            results.filter(|it| !matches!(it.status(), Status::Skipped | Status::Excluded));
+        let ran = Vec::from_iter(reached.map(|it| it.full_name()));
+        let (missing, variables) = (requested.missing(&ran), tests.options.narrowing_variables());
+        let may_lack =
+            !requested.is_exact() && (ending == Ending::AtLimit || !variables.is_empty());
+        if missing.is_empty() && !may_lack {
+            // lit is content when one of several selectors matches.
+            return match tests.selected {
+                Selected::Offload(_, selection) if !tests.options.narrows() && !ran.is_empty() => {
+                    Ok(selection.check_ran(&Vec::from_iter(ran.into_iter().map(Into::into)))?)
+                }
+                _ => Ok(()),
+            };
+        }
+        // Red tests and a limit that the user set explain themselves.
+        if has_failures || (variables.is_empty() && (ending == Ending::AtLimit || ran.is_empty())) {
+            self.state = RunState::Interrupted;
+            return Ok(());
+        }
+        Err(Error::TestsLeftOut { missing, variables })
     }
 }

@@ -1,7 +1,9 @@
 //! How the executor gets from a selection of tests to a recorded run.
 
+mod built;
 mod driver;
 mod failed;
+mod inputs;
 mod lit;
 mod record;
 mod selected;
@@ -10,3 +12,8 @@ pub(crate) mod suites;
 pub(crate) use driver::TestDriver;
 pub(crate) use failed::last_failures;
 pub(crate) use selected::Selected;
+
+/// What a thread that ran beside lit has found.
+fn join<T>(thread: std::thread::ScopedJoinHandle<T>) -> T {
+    (thread.join()).unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+}

@@ -3,18 +3,19 @@
 
 use std::collections::BTreeMap;
 use std::env::consts::EXE_SUFFIX;
-use std::thread::{self, ScopedJoinHandle};
+use std::thread;
 
 use camino::Utf8PathBuf;
 use hlsl_fs::Environment;
 use hlsl_triage::{Checkout, Compiler, History, Recording, Run, Setup, Store};
 use hlsl_worktree::{Kind, Worktree};
 
-use super::Selected;
+use super::built::BuiltTests;
 use super::driver::{RunningProbe, TestDriver};
-use super::lit::{BuiltTests, LitOutcome};
+use super::lit::LitOutcome;
+use super::{Selected, join};
 use crate::executor::Executor;
-use crate::project::{Llvm, Project};
+use crate::project::{Job, Llvm, Project};
 use crate::{Result, runs};
 
 pub(crate) struct RecordedRun {
@@ -30,13 +31,12 @@ impl Executor<'_> {
     /// Runs lit on `driver`.
     pub(crate) fn run_recorded(
         &self,
-        project: &Project,
         tests: &BuiltTests,
         driver: &TestDriver,
         probe: RunningProbe,
     ) -> Result<RecordedRun> {
         let (ctx, env, mut device) = (self.ctx, &driver.env, None);
-        let runs = runs::store(ctx.workspace()?);
+        let (project, runs) = (tests.project, runs::store(ctx.workspace()?));
         let mut setup = Setup::default();
         setup.command = ctx.command.clone();
         setup.cmake_args = project.main.tree.configured_arguments()?;
@@ -45,8 +45,7 @@ impl Executor<'_> {
         let (used, programs) = (checkouts(project, tests), compilers(project, tests));
         let (lit, begun, checkouts, compilers) = thread::scope(|scope| {
             let begun = scope.spawn(|| begin(&runs, &project.target, setup));
-            let look =
-                |worktree: &&Worktree| describe(worktree, used_parts(project, worktree), env);
+            let look = |worktree: &&Worktree| describe(worktree, tests, env);
             let checkouts = scope.spawn(move || used.iter().map(look).collect());
             let ask =
                 |(name, path): &(&str, Utf8PathBuf)| (name.to_string(), Compiler::probe(path, env));
@@ -74,12 +73,6 @@ impl Executor<'_> {
             failed_on_lavapipe,
         })
     }
-}
-
-fn join<T>(thread: ScopedJoinHandle<T>) -> T {
-    thread
-        .join()
-        .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
 }
 
 fn begin(runs: &Store, target: &Worktree, setup: Setup) -> Result<(Recording, History)> {
@@ -111,13 +104,24 @@ fn used_parts(project: &Project, worktree: &Worktree) -> &'static [&'static str]
     }
 }
 
-fn describe(worktree: &Worktree, parts: &[&str], env: &Environment) -> (String, Checkout) {
+/// A checkout that is compiled has a commit only if it still is what was built.
+fn describe(worktree: &Worktree, tests: &BuiltTests, env: &Environment) -> (String, Checkout) {
     let mut checkout = Checkout::default();
     checkout.path = worktree.path().into();
     checkout.branch = worktree.branch().map(Into::into);
-    checkout.commit = worktree.head(env).ok();
-    if let Ok(files) = worktree.changed_files(parts, env) {
-        checkout.record_changes(files);
+    let content = worktree.content(used_parts(tests.project, worktree), env);
+    // Asked afterwards, so that an edit cannot come between this and the look.
+    let is_as_built = |job: &Job| {
+        let mut built = tests.prepared.built.iter();
+        let built = built.find(|it| it.checkout() == job.worktree.path());
+        built.is_some_and(|built| built.changes().is_ok_and(|it| it.is_empty()))
+    };
+    let is_suite = tests.project.offload.as_ref() == Some(worktree);
+    let own = tests.project.jobs().find(|job| job.worktree == *worktree);
+    let builder = own.or(is_suite.then_some(&tests.project.main));
+    if let (Ok(content), true) = (content, builder.is_none_or(is_as_built)) {
+        checkout.commit = Some(content.commit().into());
+        checkout.record_changes(content.changed_files().iter().cloned());
     }
     (worktree.kind().name().into(), checkout)
 }

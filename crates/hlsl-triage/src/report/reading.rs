@@ -27,7 +27,7 @@ impl Limit {
     /// The most that a report may have.
     pub const fn most(self) -> usize {
         match self {
-            Self::File => 256 << 20,
+            Self::File => 512 << 20,
             Self::OneTest => 16 << 20,
             Self::Tests => 250_000,
             Self::Kept => 128 << 20,

@@ -17,9 +17,9 @@ pub struct Args {
     #[arg(long, value_name = "NAME")]
     save: Option<String>,
     /// Take a name away, so that its run ages out
-    #[arg(long, value_name = "NAME", conflicts_with_all = ["save", "spec"])]
+    #[arg(long, value_name = "NAME", conflicts_with = "save")]
     forget: Option<String>,
-    /// Only the runs of this worktree
+    /// Only the runs, or the name, of this worktree
     #[arg(long = "in", value_name = "SPEC", conflicts_with = "run")]
     spec: Option<String>,
     #[command(flatten)]
@@ -36,7 +36,7 @@ pub fn run(ctx: &Context, args: &Args) -> Outcome {
         });
     }
     if let Some(name) = &args.forget {
-        return ctx.carry_out(ctx.engine.plan_forget_name(name)?, args.dry, |()| {
+        return ctx.carry_out(ctx.engine.plan_forget_name(name, spec)?, args.dry, |()| {
             (ctx.out).result(json!({ "name": name }), || {
                 format!("forgot the name {name}")
             })

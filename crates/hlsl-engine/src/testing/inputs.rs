@@ -1,0 +1,60 @@
+//! What tests read as they run. If that changes, some results are of the old
+//! files and some of the new.
+
+use std::env::consts::{DLL_PREFIX, DLL_SUFFIX, EXE_SUFFIX};
+
+use camino::Utf8PathBuf;
+use hlsl_build::{Changes, Watch};
+use hlsl_triage::Report;
+
+use super::Selected;
+use super::built::BuiltTests;
+use crate::{Error, Result};
+
+pub(super) struct TestInputs {
+    watch: Watch,
+    /// Whether only some of the watched tests are run.
+    is_partial: bool,
+}
+
+impl TestInputs {
+    pub(super) fn watch(tests: &BuiltTests) -> Self {
+        let (project, mut paths) = (tests.project, Vec::new());
+        match tests.selected {
+            _ if tests.options.updates_tests() => {}
+            Selected::Paths(own) => paths.clone_from(own),
+            Selected::Offload(..) => {
+                paths.push(project.offload_or_target().path().join("test"));
+                paths.extend(project.golden.iter().map(|it| it.path().into()));
+            }
+        }
+        // Unlike a distribution, a DXC can be rebuilt under a running test.
+        let uses_dxc = tests.suites.iter().any(|suite| suite.needs_dxc());
+        if let Some(dxc) = project.dxc.as_ref().filter(|_| uses_dxc) {
+            let library = format!("{DLL_PREFIX}dxcompiler{DLL_SUFFIX}");
+            let files = [
+                format!("dxc{EXE_SUFFIX}"),
+                format!("../lib/{library}"),
+                library,
+            ];
+            paths.extend(files.map(|file| dxc.bin_dir.join(file)));
+        }
+        Self {
+            watch: Watch::new(paths),
+            is_partial: matches!(tests.selected, Selected::Offload(_, it) if !it.is_everything()),
+        }
+    }
+
+    pub(super) fn check_unchanged(&self, report: &Report) -> Result<()> {
+        let is_other_test = |file: &Utf8PathBuf| {
+            let ran = || report.tests().iter().any(|it| file.ends_with(it.name()));
+            self.is_partial && file.extension() == Some("test") && !ran()
+        };
+        let changes = self.watch.changes();
+        let relevant = changes.files().iter().filter(|file| !is_other_test(file));
+        match Changes::from_iter(relevant.cloned()) {
+            none if none.is_empty() => Ok(()),
+            changes => Err(Error::TestsChanged(changes)),
+        }
+    }
+}
