@@ -139,8 +139,6 @@ pub enum Error {
         missing: Vec<String>,
         variables: Vec<&'static str>,
     },
-    #[error("{0} changed while the tests ran, so their results are not of what is on disk")]
-    SourcesChanged(Changes),
     #[error("{0} changed under the running tests, so their results cannot be trusted")]
     TestsChanged(Changes),
     #[error("no test was executed; {0} skipped or unsupported here")]

@@ -92,7 +92,7 @@ fn measure_refusals(file: &Utf8Path) -> Result {
     let entry =
         |log: usize| json!({"name": "S :: t", "code": "FAIL", "output": "line\n".repeat(log / 5)});
     for (limit, entry, count) in [
-        (Limit::File, entry(1 << 20), 260),
+        (Limit::File, entry(1 << 20), 515),
         (Limit::Kept, entry(1 << 20), 130),
         (Limit::OneTest, entry(17 << 20), 1),
         (Limit::Tests, entry(0), Limit::Tests.most() + 1),

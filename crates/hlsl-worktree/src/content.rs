@@ -1,6 +1,6 @@
 //! What a checkout holds: a commit, and the files that differ from it.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 use std::io::{Seek, Write};
 
 use camino::{Utf8Path, Utf8PathBuf};
@@ -8,9 +8,6 @@ use hlsl_fs::Environment;
 
 use crate::git::Git;
 use crate::{Result, Worktree};
-
-/// Past this many, an untracked directory stands for the files that it holds.
-const MOST_UNTRACKED: usize = 1000;
 
 /// A worktree's commit and what differs from it, at one moment.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -32,13 +29,19 @@ impl Content {
 }
 
 impl Worktree {
-    /// Looks at the files under the paths `within`, or with none, at all. Unlike
-    /// `git status`, it sees into nested submodules, and sees the edits that
+    /// Looks at the tracked files under the paths `within`, or with none at all, and
+    /// at the untracked ones among the absolute paths that a build has `read`.
+    /// Unlike `git status`, it sees into nested submodules, and sees the edits that
     /// `skip-worktree` or `assume-unchanged` hide. Writes nothing.
-    pub fn content(&self, within: &[&str], env: &Environment) -> Result<Content> {
+    pub fn content(
+        &self,
+        within: &[&str],
+        read: &[&Utf8Path],
+        env: &Environment,
+    ) -> Result<Content> {
         loop {
             let commit = self.head(env)?;
-            let changed = changed_files(&self.path, within, env)?;
+            let changed = changed_files(&self.path, within, read, env)?;
             // Otherwise the list may be of the differences from another commit.
             if self.head(env)? == commit {
                 let changed = changed.into_iter().collect();
@@ -51,80 +54,58 @@ impl Worktree {
 fn changed_files(
     top: &Utf8Path,
     within: &[&str],
+    read: &[&Utf8Path],
     env: &Environment,
 ) -> Result<BTreeSet<Utf8PathBuf>> {
-    let ask =
-        |question: &[&str]| Git::new(top, env).read([question, &["-z", "--"], within].concat());
-    let status = |untracked| {
-        ask(&[
-            "status",
-            "--porcelain",
-            "--no-renames",
-            "--ignore-submodules=dirty",
-            untracked,
-        ])
+    let ask = |question: &str| {
+        let words = question.split(' ').chain(["-z", "--"]);
+        Git::new(top, env).read(words.chain(within.iter().copied()))
     };
-    let (entries, unlisted) = std::thread::scope(|scope| {
-        let unlisted =
-            scope.spawn(|| unlisted_changes(top, &ask(&["ls-files", "-v", "--stage"])?, env));
-        (status("-uall"), unlisted.join())
-    });
-    let mut changed = unlisted.unwrap_or_else(|panic| std::panic::resume_unwind(panic))?;
-    let mut entries = entries?;
-    if entries.matches("\0?? ").count() > MOST_UNTRACKED {
-        entries = status("-unormal")?;
-    }
-    for entry in entries.split('\0') {
-        let Some(path) = entry.get(3..).map(Utf8Path::new) else {
-            continue;
-        };
-        let mut above = path.ancestors().filter(|dir| *dir != "");
-        let is_built = entry.starts_with("??")
-            && above.any(|dir| top.join(dir).join("CMakeCache.txt").exists());
-        changed.extend((!is_built).then(|| path.into()));
-    }
-    Ok(changed)
-}
+    let status = ask("status --porcelain --no-renames --ignore-submodules=dirty -uno")?;
+    let paths = status.split('\0').filter_map(|entry| entry.get(3..));
+    let mut changed: BTreeSet<Utf8PathBuf> = paths.map(Into::into).collect();
 
-/// What `git status` was not asked about, or has been told to overlook.
-fn unlisted_changes(
-    top: &Utf8Path,
-    index: &str,
-    env: &Environment,
-) -> Result<BTreeSet<Utf8PathBuf>> {
-    let (mut changed, mut overlooked) = (BTreeSet::new(), Vec::new());
-    for entry in index.split('\0').filter(|entry| !entry.starts_with("H 10")) {
-        let Some((details, path)) = entry.split_once('\t') else {
+    let inside = read.iter().filter_map(|path| path.strip_prefix(top).ok());
+    let mut untracked: HashSet<&str> = inside.map(Utf8Path::as_str).collect();
+    let (index, mut overlooked) = (ask("ls-files -v --stage")?, Vec::new());
+    for (details, path) in index.split('\0').filter_map(|it| it.split_once('\t')) {
+        untracked.remove(path);
+        if details.starts_with("H 10") {
             continue;
-        };
+        }
         let whole = top.join(path);
         match *Vec::from_iter(details.split(' ')) {
             [_, "160000", ..] if whole.join(".git").exists() => {
-                let inner = changed_files(&whole, &[], env)?;
+                untracked.retain(|file| !Utf8Path::new(file).starts_with(path));
+                let inner = changed_files(&whole, &[], read, env)?;
                 changed.extend(inner.iter().map(|file| Utf8Path::new(path).join(file)));
             }
             // The code index hides a block of its own there, which no build reads.
             _ if path == ".gitignore" => {}
             ["h" | "s" | "S", "100644" | "100755", id, _] if whole.is_file() => {
-                overlooked.push((path, id))
+                overlooked.push((path, id));
             }
             // A sparse checkout leaves out what is marked `S`.
-            ["h", ..] if whole.symlink_metadata().is_err() => drop(changed.insert(path.into())),
+            ["h", ..] if whole.symlink_metadata().is_err() => _ = changed.insert(path.into()),
             _ => {}
         }
     }
-    if !overlooked.is_empty() {
-        let mut paths = tempfile::tempfile()?;
-        paths.write_all(
-            String::from_iter(overlooked.iter().map(|it| format!("{}\n", it.0))).as_bytes(),
-        )?;
-        paths.rewind()?;
-        let ids = Git::new(top, env).read_from(["hash-object", "--stdin-paths"], paths)?;
-        let edited = overlooked
-            .iter()
-            .zip(ids.lines())
-            .filter(|((_, old), id)| old != id);
-        changed.extend(edited.map(|((path, _), _)| path.into()));
-    }
+    let untracked = untracked.into_iter().map(Utf8PathBuf::from);
+    changed.extend(untracked.filter(|file| top.join(file).is_file()));
+    changed.extend(edited(top, &overlooked, env)?);
     Ok(changed)
+}
+
+/// Those of the `files` whose content is no longer that of the blob beside them.
+fn edited(top: &Utf8Path, files: &[(&str, &str)], env: &Environment) -> Result<Vec<Utf8PathBuf>> {
+    if files.is_empty() {
+        return Ok(Vec::new());
+    }
+    let mut paths = tempfile::tempfile()?;
+    (files.iter()).try_for_each(|(path, _)| writeln!(paths, "{path}"))?;
+    paths.rewind()?;
+    let ids = Git::new(top, env).read_from(["hash-object", "--stdin-paths"], paths)?;
+    let pairs = files.iter().zip(ids.lines());
+    let edited = pairs.filter(|((_, old), id)| old != id);
+    Ok(edited.map(|((path, _), _)| path.into()).collect())
 }

@@ -108,9 +108,7 @@ impl From<&Error> for Failure {
                 "to run only some on purpose, use --lit-args; to run them all",
                 format!("unset {}", variables.join(" ")),
             ),
-            SourcesChanged(_) | TestsChanged(_) => {
-                failed("changed").hint("the same command tests what is there now")
-            }
+            TestsChanged(_) => failed("changed").hint("the same command tests what is there now"),
             UnreadableReport(_) => failed("lit"),
             NothingExecuted(_) => failed("nothing-executed"),
             SuitesNotRun(_) => failed("inconclusive").hint("to judge only some suites, name them"),

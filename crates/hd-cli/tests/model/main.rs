@@ -21,7 +21,6 @@ mod work;
 use campaign::Campaign;
 
 #[test]
-#[ignore = "hd still has the faults that this finds"]
 fn no_false_green_and_no_lost_work() {
     let (tally, faults) = Campaign::from_env().run();
     assert!(faults.is_empty(), "found {faults:?}; the scripts are above");

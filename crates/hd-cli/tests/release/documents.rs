@@ -243,6 +243,8 @@ fn refusals() {
     let sample = Sample::new();
     let (root, linked) = (sample.root(), sample.add_worktree(Repo::Llvm, "b"));
     write(root.join(DXC).join("mine/notes"), "not a build tree");
+    // The release configured this tree on its way to refusing `test clang-kv`.
+    hd_testkit::hd!(sample, root.join(OFFLOAD), "configure").ok();
     Transcript::check(&sample, "refusals", |hd| {
         hd.run(
             ROOT,

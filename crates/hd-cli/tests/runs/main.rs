@@ -4,6 +4,7 @@
 
 mod baseline;
 mod compare;
+mod ownership;
 mod recording;
 mod reports;
 

@@ -106,3 +106,21 @@ fn a_truncated_foreign_or_missing_file_is_refused_by_name() {
         );
     }
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_gigabyte_report_is_refused_under_a_memory_cap() {
+    let desk = Desk::new();
+    let file = std::fs::File::create(desk.0.path().join("huge.json")).unwrap();
+    file.set_len(1 << 30).unwrap();
+    let mut capped = Command::new("sh");
+    capped.args(["-c", "ulimit -v 524288; exec \"$0\" show huge.json"]);
+    let output = capped
+        .arg(env!("CARGO_BIN_EXE_hd"))
+        .current_dir(&desk.0)
+        .env_clear()
+        .output();
+    let output = output.unwrap();
+    assert_eq!(output.status.code(), Some(2), "{output:?}");
+    assert!(String::from_utf8_lossy(&output.stderr).contains("past the limit of 512 MiB"));
+}

@@ -1,6 +1,7 @@
 //! The main job, as a user sees it: `hd` run on the sample workspace.
 
 mod cleaning;
+mod edits;
 mod freshness;
 mod integrated;
 mod interruption;
@@ -13,9 +14,11 @@ mod places;
 mod prerequisites;
 mod reading;
 mod refusals;
+mod requested;
 mod resolution;
 mod selectors;
 mod settings;
 mod shaders;
 mod specs;
 mod templates;
+mod time_limit;

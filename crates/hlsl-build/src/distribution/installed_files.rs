@@ -84,7 +84,8 @@ impl InstalledFiles {
     }
 
     /// Removes the files whose time `is_in_doubt`, and those that were altered
-    /// in a way that their time does not show.
+    /// in a way that their time does not show. Links go too: CMake leaves one that
+    /// is already right out of its manifest, as if it were no longer installed.
     pub(super) fn remove_for_reinstall(&self, is_in_doubt: impl Fn(Time) -> bool) -> Result<()> {
         for (name, installed) in &self.files {
             let path = self.prefix.join(name);
@@ -92,7 +93,8 @@ impl InstalledFiles {
                 continue;
             };
             let now = Fingerprint::new(&file);
-            if now.resembles(installed) && (now != *installed || is_in_doubt(modified(&file))) {
+            let is_doubtful = now != *installed || is_in_doubt(modified(&file));
+            if now.resembles(installed) && (is_doubtful || file.is_symlink()) {
                 fs_err::remove_file(path)?;
             }
         }

@@ -89,6 +89,11 @@ impl BuiltFrom {
         self.tree.checkout()
     }
 
+    /// Every file outside the tree that the build read.
+    pub fn sources(&self) -> impl Iterator<Item = &Utf8Path> {
+        self.record.sources.keys().map(Utf8Path::new)
+    }
+
     /// What has changed since, and so is not in that build. Needs no lock.
     pub fn changes(&self) -> Result<Changes> {
         let mut changed = self.unbuilt.files().to_vec();

@@ -64,6 +64,25 @@ fn a_link_that_no_manifest_lists_goes_with_its_rule() {
 }
 
 #[test]
+fn a_link_that_is_still_installed_stays() {
+    let project = Project::new();
+    let (lists, link) = (
+        project.top.join("CMakeLists.txt"),
+        project.top.join("shell"),
+    );
+    hlsl_fs::symlink("/bin/sh".into(), &link).unwrap();
+    write(
+        &lists,
+        read(&lists) + "install(FILES shell DESTINATION bin)\n",
+    );
+    for _ in 0..3 {
+        project.install().unwrap();
+        assert!(project.prefix.join("bin/shell").exists());
+        fs_err::remove_file(project.prefix.join("bin/program")).unwrap();
+    }
+}
+
+#[test]
 fn what_a_failed_install_copied_goes_too() {
     let project = Project::new();
     write(project.top.join("headers/topic/only.h"), "");

@@ -1,6 +1,6 @@
 use crate::build::Need;
 use crate::runs::{self, CompareOutcome, RunReport};
-use crate::{BuildFlags, Engine, Error, Plan, Result, Target, Tests, Verdict, check};
+use crate::{BuildFlags, Engine, Error, Plan, Result, Target, Tests, check};
 
 /// Asks for the same tests to be run in several suites, or on several drivers.
 #[derive(Clone, Debug, Default)]
@@ -47,13 +47,12 @@ impl Engine {
                 executor.list(drivers.iter().map(|_| built.step.description()));
                 return Ok(None);
             }
-            let (mut made, mut failed_on_lavapipe, mut outdated) = (Vec::new(), false, None);
+            let (mut made, mut failed_on_lavapipe) = (Vec::new(), false);
             for (driver, probe) in drivers.iter().zip(probes) {
                 let recorded = executor.run_recorded(&built, driver, probe)?;
                 executor.check_not_cancelled()?;
                 match recorded.lit.fault {
                     Some(fault) if fault.is_bad_selector() => return Err(fault),
-                    Some(fault @ Error::SourcesChanged(_)) => outdated = Some(fault),
                     // One broken driver should not cost the others their columns.
                     Some(fault) => executor.ctx.warn(fault),
                     None => {}
@@ -67,9 +66,6 @@ impl Engine {
             runs::prune(executor.ctx);
             let mut outcome = CompareOutcome::of(made)?;
             outcome.failed_on_lavapipe = failed_on_lavapipe;
-            if let Some(fault) = outdated {
-                outcome.verdict = Verdict::Inconclusive(fault.into());
-            }
             Ok(Some(outcome))
         }))
     }

@@ -72,8 +72,9 @@ impl Executor<'_> {
         } else if let changes = tests.prepared.changes()?
             && !changes.is_empty()
         {
-            // The results hold for what was built, so they still make a baseline.
-            lit.fault = Some(Error::SourcesChanged(changes));
+            (self.ctx).warn(format!(
+                "{changes} changed while the tests ran, so these results are from before that edit"
+            ));
         }
         Ok(lit)
     }

@@ -6,6 +6,7 @@ use std::env::consts::EXE_SUFFIX;
 use std::thread;
 
 use camino::Utf8PathBuf;
+use hlsl_build::BuiltFrom;
 use hlsl_fs::Environment;
 use hlsl_triage::{Checkout, Compiler, History, Recording, Run, Setup, Store};
 use hlsl_worktree::{Kind, Worktree};
@@ -109,17 +110,16 @@ fn describe(worktree: &Worktree, tests: &BuiltTests, env: &Environment) -> (Stri
     let mut checkout = Checkout::default();
     checkout.path = worktree.path().into();
     checkout.branch = worktree.branch().map(Into::into);
-    let content = worktree.content(used_parts(tests.project, worktree), env);
-    // Asked afterwards, so that an edit cannot come between this and the look.
-    let is_as_built = |job: &Job| {
-        let mut built = tests.prepared.built.iter();
-        let built = built.find(|it| it.checkout() == job.worktree.path());
-        built.is_some_and(|built| built.changes().is_ok_and(|it| it.is_empty()))
-    };
     let is_suite = tests.project.offload.as_ref() == Some(worktree);
     let own = tests.project.jobs().find(|job| job.worktree == *worktree);
     let builder = own.or(is_suite.then_some(&tests.project.main));
-    if let (Ok(content), true) = (content, builder.is_none_or(is_as_built)) {
+    let is_of = |job: &Job, built: &BuiltFrom| built.checkout() == job.worktree.path();
+    let built = builder.and_then(|job| tests.prepared.built.iter().find(|it| is_of(job, it)));
+    let read = Vec::from_iter(built.into_iter().flat_map(BuiltFrom::sources));
+    let content = worktree.content(used_parts(tests.project, worktree), &read, env);
+    // Asked afterwards, so that an edit cannot come between this and the look.
+    let is_as_built = built.is_some_and(|it| it.changes().is_ok_and(|it| it.is_empty()));
+    if let (Ok(content), true) = (content, builder.is_none() || is_as_built) {
         checkout.commit = Some(content.commit().into());
         checkout.record_changes(content.changed_files().iter().cloned());
     }

@@ -15,10 +15,6 @@ config.name = "OffloadTest-" + config.offloadtest_suite
 config.test_format = lit.formats.ShTest()
 config.suffixes = [".test"]
 
-# As in the real suite. Under lit 23 the limit starts as None, and so stays off.
-if lit_config.maxIndividualTestTime == 0:
-    lit_config.maxIndividualTestTime = 300
-
 FORWARDED: str = """HD_SAMPLE_DIR VK_DRIVER_FILES VK_ICD_FILENAMES VK_ADD_DRIVER_FILES
 VK_LAYER_PATH VK_ADD_LAYER_PATH VK_INSTANCE_LAYERS VK_LOADER_DRIVERS_SELECT
 VK_LOADER_DEBUG"""
