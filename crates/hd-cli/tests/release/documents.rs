@@ -243,8 +243,6 @@ fn refusals() {
     let sample = Sample::new();
     let (root, linked) = (sample.root(), sample.add_worktree(Repo::Llvm, "b"));
     write(root.join(DXC).join("mine/notes"), "not a build tree");
-    // The release configured this tree on its way to refusing `test clang-kv`.
-    hd_testkit::hd!(sample, root.join(OFFLOAD), "configure").ok();
     Transcript::check(&sample, "refusals", |hd| {
         hd.run(
             ROOT,
@@ -266,9 +264,11 @@ fn refusals() {
                 "show nowhere",
                 "test --vk-driver lavapip",
                 "test clang-kv",
-                "link --llvm b",
             ],
         );
+        // The release configured this tree on its way to refusing `test clang-kv`.
+        hd_testkit::hd!(sample, root.join(OFFLOAD), "configure").ok();
+        hd.run(OFFLOAD, &["link --llvm b"]);
         hd.run(
             DXC,
             &[
