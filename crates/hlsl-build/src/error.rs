@@ -37,6 +37,8 @@ pub enum Error {
     HoldsSources { dir: Utf8PathBuf },
     #[error("{dir} is not a CMake build tree, and is not empty")]
     NotABuildTree { dir: Utf8PathBuf },
+    #[error(transparent)]
+    Guarded(Box<dyn std::error::Error + Send + Sync>),
     #[error("{dir} is the build tree of other sources, {sources}")]
     ForeignTree {
         dir: Utf8PathBuf,

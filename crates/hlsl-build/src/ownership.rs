@@ -3,12 +3,16 @@
 use camino::{Utf8Path, Utf8PathBuf};
 
 use crate::cmake_cache::CmakeCache;
-use crate::stamp::{self, Stamp};
+use crate::stamp::Stamp;
 use crate::{Error, Result, Tree};
 
 /// Says whether git tracks any file under a directory. It is asked only before
 /// a directory is first written to, or deleted.
 pub type Tracked<'a> = &'a dyn Fn(&Utf8Path) -> std::io::Result<bool>;
+
+/// Has the last word before a directory is deleted. Its error is the refusal.
+pub(crate) type Guard<'a> =
+    &'a dyn Fn(&Utf8Path) -> Result<(), Box<dyn std::error::Error + Send + Sync>>;
 
 /// What is in a build directory that belongs to its checkout.
 pub(crate) struct TreeContents {
@@ -42,14 +46,11 @@ impl TreeContents {
                 return Err(Error::HoldsSources { dir: dir.into() });
             }
             Some((made_in, sources)) => moved_from(tree, made_in, sources)?,
-            None if stamp.is_some() || cache.is_some() || holds_only_leftovers(dir) => None,
-            // Another command, which writes the stamp first, has begun since it was read.
-            None if has(stamp::FILE) => None,
-            None => return Err(Error::NotABuildTree { dir: dir.into() }),
+            None => None,
         };
-        // A cache that was copied here, as for a bug report, makes no tree.
-        if moved_from.is_some() && !has("CMakeFiles") {
-            return Err(Error::NotABuildTree { dir: dir.into() });
+        // CMake's own leftovers may be built over, though they prove nothing.
+        if !holds_only(dir, "CMakeFiles") {
+            require_proof(dir)?;
         }
         Ok(Self {
             stamp,
@@ -74,19 +75,23 @@ fn moved_from(tree: &Tree, made_in: &Utf8Path, sources: &Utf8Path) -> Result<Opt
     })
 }
 
-/// Whether the directory is absent, empty, or as a configure that was killed
-/// at its very start leaves it.
-fn holds_only_leftovers(dir: &Utf8Path) -> bool {
-    std::fs::read_dir(dir)
-        .into_iter()
-        .flatten()
-        .flatten()
-        .all(|entry| {
-            let name = entry.file_name();
-            let name = name.to_string_lossy();
-            name.starts_with(".hd-tmp-")
-                || [".gitignore", "hd-cache", "CMakeFiles"].contains(&&*name)
-        })
+/// Refuses a directory that holds anything, unless it is shown to be a build tree.
+pub(crate) fn require_proof(dir: &Utf8Path) -> Result<()> {
+    use hlsl_fs::{is_build_tree, is_unused_build_dir};
+    // Twice, since another command may stamp or remove the tree in between.
+    match (0..2).any(|_| is_unused_build_dir(dir) || is_build_tree(dir)) {
+        true => Ok(()),
+        false => Err(Error::NotABuildTree { dir: dir.into() }),
+    }
+}
+
+fn holds_only(dir: &Utf8Path, name: &str) -> bool {
+    let is_it =
+        |entry: std::fs::DirEntry| entry.file_name() == name || entry.file_name() == ".gitignore";
+    dir.join(name).is_dir()
+        && dir
+            .read_dir()
+            .is_ok_and(|mut all| all.all(|it| it.is_ok_and(is_it)))
 }
 
 pub(crate) fn refuse_tracked(tree: &Tree, tracked: Tracked<'_>) -> Result<()> {
@@ -94,7 +99,8 @@ pub(crate) fn refuse_tracked(tree: &Tree, tracked: Tracked<'_>) -> Result<()> {
         .into_iter()
         .flatten()
         .flatten();
-    // Deeper clones are CMake's own downloads. A link is removed, not followed.
+    // A deeper clone may be CMake's own download, which the guard judges. A link
+    // is removed, not followed.
     let holds_clone =
         entries.any(|entry| !entry.path().is_symlink() && entry.path().join(".git").exists());
     if holds_clone || (tree.dir().exists() && tracked(tree.dir())?) {

@@ -6,12 +6,13 @@ use hlsl_process::Process;
 
 use crate::cache_scripts::{self, script_digests};
 use crate::distribution::Installation;
-use crate::ownership::{TreeContents, refuse_tracked};
+use crate::ownership::{Guard, TreeContents, refuse_tracked, require_proof};
 use crate::plan::Action;
 use crate::staleness::{COMPILERS, findings, unset_options};
 use crate::stamp::Stamp;
 use crate::{
-    Arguments, Changes, Configuration, Plan, Result, Staleness, Step, StepKind, Tracked, Tree,
+    Arguments, Changes, Configuration, Error, Plan, Result, Staleness, Step, StepKind, Tracked,
+    Tree,
 };
 
 /// When to run CMake.
@@ -34,6 +35,7 @@ pub struct Planner<'a> {
     pub(crate) tree: &'a Tree,
     pub(crate) env: &'a Environment,
     tracked: Tracked<'a>,
+    guard: Guard<'a>,
     pub(crate) jobs: Option<NonZeroUsize>,
 }
 
@@ -44,8 +46,16 @@ impl<'a> Planner<'a> {
             tree,
             env,
             tracked,
+            guard: &|_| Ok(()),
             jobs: None,
         }
+    }
+
+    /// Has `guard` asked before any plan deletes the tree, for what only git
+    /// can tell. Its error comes back as [`Error::Guarded`].
+    pub fn with_guard(mut self, guard: Guard<'a>) -> Self {
+        self.guard = guard;
+        self
     }
 
     /// Limits Ninja's and lit's parallel jobs.
@@ -179,11 +189,14 @@ impl<'a> Planner<'a> {
     }
 
     /// Deletes the tree. Refuses a directory that has tracked files, is no
-    /// CMake build tree, or builds other sources.
+    /// CMake build tree, or builds other sources, and whatever the
+    /// [guard](Self::with_guard) refuses.
     pub fn remove(&self) -> Result<Plan> {
         refuse_tracked(self.tree, self.tracked)?;
         TreeContents::of(self.tree)?;
         let dir = self.tree.dir();
+        require_proof(dir)?;
+        (self.guard)(dir).map_err(Error::Guarded)?;
         let step = Step::new(format!("remove {dir}"), Action::Remove(self.tree.clone()));
         Ok(Plan::from_iter(hlsl_fs::is_removable(dir).then_some(step)))
     }

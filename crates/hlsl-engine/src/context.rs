@@ -108,7 +108,8 @@ impl Context {
         Ok(Tree::new(dir, worktree.path(), lock_file))
     }
 
-    /// Asks `tree`'s planner, which gets git's word on which files are tracked.
+    /// Asks `tree`'s planner, which gets git's word on which files are tracked,
+    /// and deletes nothing that the workspace's guard refuses.
     pub(crate) fn ask_planner<T>(
         &self,
         tree: &Tree,
@@ -123,6 +124,14 @@ impl Context {
             answer.map_err(io::Error::other)
         };
         let jobs = self.flags.jobs.or(self.settings()?.jobs);
-        Ok(ask(Planner::new(tree, &self.env, &tracked).with_jobs(jobs))?)
+        let guard = |dir: &Utf8Path| Ok(workspace.check_tree_removal(dir)?);
+        let planner = Planner::new(tree, &self.env, &tracked).with_guard(&guard);
+        ask(planner.with_jobs(jobs)).map_err(|error| match error {
+            hlsl_build::Error::Guarded(refusal) => match refusal.downcast() {
+                Ok(refusal) => crate::Error::Worktree(*refusal),
+                Err(other) => hlsl_build::Error::Guarded(other).into(),
+            },
+            error => error.into(),
+        })
     }
 }

@@ -1,6 +1,7 @@
 #![doc = include_str!("../README.md")]
 #![warn(unreachable_pub)]
 
+mod build_tree;
 mod environment;
 mod error;
 mod file;
@@ -12,6 +13,7 @@ mod state;
 mod suggest;
 mod tree;
 
+pub use build_tree::{is_build_tree, is_unused_build_dir};
 /// The crate of the path types in every `hlsl-*` signature.
 pub use camino;
 pub use environment::Environment;

@@ -1,6 +1,6 @@
 use camino::Utf8PathBuf;
 
-use crate::{Breakage, Kind, Loss};
+use crate::{Breakage, Kind, Loss, Work};
 
 /// The result of a workspace or git operation.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -70,6 +70,18 @@ pub enum Error {
     },
     #[error("work would be lost:{}", indented(losses))]
     WouldLose { losses: Vec<Loss> },
+    #[error("{dir} holds work that would be lost:{}", indented(work))]
+    #[non_exhaustive]
+    HoldsWork { dir: Utf8PathBuf, work: Vec<Work> },
+    #[error(
+        "these checkouts need git objects that {dir} holds:{}",
+        indented(borrowers)
+    )]
+    #[non_exhaustive]
+    Borrowed {
+        dir: Utf8PathBuf,
+        borrowers: Vec<Utf8PathBuf>,
+    },
     #[error("{path} has no remote to fetch from")]
     NoRemote { path: Utf8PathBuf },
     #[error("the remote `{remote}` of {path} names no default branch")]

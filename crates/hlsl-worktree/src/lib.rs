@@ -10,6 +10,7 @@ mod error;
 mod exclude;
 mod git;
 mod gitmodules;
+mod guard;
 mod identity;
 mod kind;
 mod links;
@@ -24,11 +25,11 @@ mod worktree;
 pub use bisect::{CommitRange, Scratch, Snapshot};
 pub use breakage::Breakage;
 pub use change::{
-    CloneDepth, Effect, Loss, Observer, Outcome, Plan, RemoveOptions, RepoLock, SetupOptions, Step,
-    Work,
+    CloneDepth, Effect, Observer, Outcome, Plan, RemoveOptions, RepoLock, SetupOptions, Step,
 };
 pub use content::Content;
 pub use error::{Error, Result};
+pub use guard::{Loss, Work};
 pub use identity::Occupant;
 pub use kind::Kind;
 pub use sparse::{fetch_tag_files, fetch_tag_files_until};

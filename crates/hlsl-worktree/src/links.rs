@@ -28,7 +28,7 @@ impl Links {
             });
         }
         let git_dir = resolve_path(&forward_link(checkout)?);
-        let Some(common_dir) = path_in_file(&git_dir.join("commondir")) else {
+        let Some(common_dir) = common_dir(&git_dir) else {
             let serves_this = configured_checkout(&git_dir).is_none_or(|path| path == checkout);
             return Some(Self {
                 mutual: serves_this && git_dir.is_dir(),
@@ -38,7 +38,7 @@ impl Links {
         };
         Some(Self {
             mutual: back_link(&git_dir).is_some_and(|path| path == checkout),
-            common_dir: resolve_path(&common_dir),
+            common_dir,
             git_dir,
         })
     }
@@ -58,6 +58,11 @@ pub(crate) fn forward_link(checkout: &Utf8Path) -> Option<Utf8PathBuf> {
 pub(crate) fn back_link(git_dir: &Utf8Path) -> Option<Utf8PathBuf> {
     let dot_git = path_in_file(&git_dir.join("gitdir"))?;
     Some(resolve_path(dot_git.parent()?))
+}
+
+/// The git directory that a linked worktree's own one shares.
+pub(crate) fn common_dir(git_dir: &Utf8Path) -> Option<Utf8PathBuf> {
+    Some(resolve_path(&path_in_file(&git_dir.join("commondir"))?))
 }
 
 /// A repository's main checkout, unless it is bare.

@@ -134,6 +134,8 @@ fn a_copy_has_the_uncommitted_work_but_no_build_tree() {
     for file in written.iter().chain(&["out/CMakeFiles/a.o", "out/bin/dxc"]) {
         write(dxc.path().join(file), "edited");
     }
+    let cache = format!("CMAKE_CACHEFILE_DIR:INTERNAL={}/out\n", dxc.path());
+    write(dxc.path().join("out/CMakeCache.txt"), cache);
     std::fs::remove_file(dxc.path().join("CMakeLists.txt")).unwrap();
     let status = sample.git_status(dxc.path());
 

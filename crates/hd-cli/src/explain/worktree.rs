@@ -1,6 +1,7 @@
-use hlsl_worktree::Error;
+use hlsl_worktree::{Error, Work};
 
 use crate::Failure;
+use crate::output::shell_line;
 
 impl From<&Error> for Failure {
     fn from(error: &Error) -> Self {
@@ -46,8 +47,41 @@ impl From<&Error> for Failure {
             Error::Occupied { .. } => {
                 refused("worktree").hint("move it away; it has been left as it is")
             }
-            Error::WouldLose { .. } => refused("unsaved")
-                .hint("nothing was removed; save that work, or discard it with `hd rm --force`"),
+            Error::WouldLose { losses } => {
+                let failure = refused("unsaved").hint(
+                    "nothing was removed; save that work, or discard it with `hd rm --force`",
+                );
+                match losses.iter().find_map(|loss| abandoned(&loss.work)) {
+                    Some(commit) => failure.suggest(
+                        "to keep a commit, in its repository",
+                        shell_line(["git", "branch", "NAME", commit]),
+                    ),
+                    None => failure,
+                }
+            }
+            Error::HoldsWork { dir, work, .. } => match work.first() {
+                Some(Work::Abandoned(commit)) => refused("unsaved").suggest(
+                    "give the commit a branch, and try again",
+                    shell_line(["git", "-C", dir.as_str(), "branch", "NAME", commit]),
+                ),
+                Some(Work::SubmoduleCommits(path)) => refused("unsaved").hint(format!(
+                    "push them, or move {} elsewhere, and try again",
+                    dir.join(path)
+                )),
+                Some(Work::Tracked(_)) => refused("build-dir")
+                    .hint("hd does not remove it; choose another with --build-dir"),
+                _ => refused("unsaved")
+                    .hint("move that elsewhere or delete it yourself, and try again"),
+            },
+            Error::Borrowed { borrowers, .. } => {
+                let first = borrowers.first().map_or(".", |path| path.as_str());
+                refused("unsaved")
+                    .suggest(
+                        "give each clone its own objects, then delete its objects/info/alternates",
+                        shell_line(["git", "-C", first, "repack", "-a", "-d"]),
+                    )
+                    .hint("or remove those checkouts first")
+            }
             Error::WouldCut { .. } => {
                 refused("unsaved").hint("rebase each onto the default branch, or delete it")
             }
@@ -60,5 +94,12 @@ impl From<&Error> for Failure {
             }
             _ => refused("worktree"),
         }
+    }
+}
+
+fn abandoned(work: &Work) -> Option<&str> {
+    match work {
+        Work::Abandoned(commit) => Some(commit),
+        _ => None,
     }
 }

@@ -18,6 +18,9 @@ impl Engine {
         scratches.retain(|scratch| kind.is_none_or(|kind| scratch.kind() == Some(kind)));
         Ok(Plan::new(ctx, move |executor| {
             for scratch in &scratches {
+                if executor.is_preview() {
+                    scratch.check_removal()?;
+                }
                 executor.step(format!("remove {}", scratch.path()), || {
                     let _claim = claim(executor.ctx, scratch)?;
                     remove(executor, scratch)

@@ -7,6 +7,7 @@ use hlsl_process::CancelToken;
 use super::Snapshot;
 use crate::change::submodules::{self, Existing};
 use crate::change::writer::GitWriter;
+use crate::guard::{GitDir, ScratchCheckout};
 use crate::links::{self, Links};
 use crate::{Error, Kind, Result, Workspace, Worktree};
 
@@ -92,6 +93,7 @@ impl Scratch {
             if !is_whole {
                 self.create(source, commit)?;
             }
+            self.note_visit(source.kind, commit)?;
             self.move_to(commit, dir)
         })
     }
@@ -107,9 +109,18 @@ impl Scratch {
         })
     }
 
-    /// Deletes the directory, and git's records of its worktrees.
+    /// Refuses with [`Error::HoldsWork`] if someone has made a commit or a
+    /// checkout in it. Changed files are not work here.
+    pub fn check_removal(&self) -> Result<()> {
+        let checkouts = Result::<Vec<_>>::from_iter(Kind::ALL.map(|kind| self.describe(kind)))?;
+        (self.workspace.guard()).scratch(&hlsl_fs::resolve_path(&self.dir), &checkouts)
+    }
+
+    /// Deletes the directory, and git's records of its worktrees, unless
+    /// [`Self::check_removal`] refuses.
     pub fn remove(&self) -> Result<()> {
         let _writer = self.writer()?;
+        self.check_removal()?;
         for kind in Kind::ALL {
             self.unregister(kind)?;
         }
@@ -149,8 +160,11 @@ impl Scratch {
     fn create(&self, source: &Worktree, commit: &str) -> Result<()> {
         let dir = self.path_of(source.kind);
         let writer = self.writer()?;
+        let old = self.describe(source.kind)?;
+        self.workspace.guard().scratch(&old.path.clone(), &[old])?;
         self.unregister(source.kind)?;
         hlsl_fs::remove_tree(&dir)?;
+        self.note_visit(source.kind, commit)?;
         // Twice forced, it takes the place of a record that a kill left locked.
         let add = [
             "-c",
@@ -192,9 +206,55 @@ impl Scratch {
         GitWriter::lock(&file, self.workspace.env(), &self.workspace.cancel)
     }
 
+    fn describe(&self, kind: Kind) -> Result<ScratchCheckout> {
+        Ok(ScratchCheckout {
+            path: hlsl_fs::resolve_path(&self.path_of(kind)),
+            records: self.records(kind),
+            visited: self.visited(kind)?,
+        })
+    }
+
+    /// A searched commit may be on no branch, and is still not the user's work.
+    fn note_visit(&self, kind: Kind, commit: &str) -> Result<()> {
+        let mut visited = self.visited(kind)?;
+        visited.push(commit.into());
+        fs_err::create_dir_all(&self.dir)?;
+        Ok(hlsl_fs::replace(
+            &self.visits_file(kind),
+            visited.join("\n"),
+        )?)
+    }
+
+    fn visited(&self, kind: Kind) -> Result<Vec<String>> {
+        if let Some(list) = hlsl_fs::read_text(&self.visits_file(kind))? {
+            return Ok(list.lines().map(Into::into).collect());
+        }
+        // An earlier release kept no list. What cannot be read excuses no commit.
+        let in_reflog =
+            |record: Utf8PathBuf| GitDir::new(&record, self.workspace.env()).visited_commits();
+        Ok(self
+            .records(kind)
+            .into_iter()
+            .flat_map(in_reflog)
+            .flatten()
+            .collect())
+    }
+
+    fn visits_file(&self, kind: Kind) -> Utf8PathBuf {
+        self.dir.join(format!("{kind}.visited"))
+    }
+
     /// By hand, since `git worktree prune` would also forget the user's
     /// worktrees on a disk that is not mounted.
     fn unregister(&self, kind: Kind) -> Result<()> {
+        Ok(self
+            .records(kind)
+            .iter()
+            .try_for_each(fs_err::remove_dir_all)?)
+    }
+
+    /// The git directories of a repository's worktree here.
+    fn records(&self, kind: Kind) -> Vec<Utf8PathBuf> {
         let dir = self.path_of(kind);
         let below_root = dir.strip_prefix(self.workspace.root()).unwrap_or(&dir);
         let sound = self
@@ -215,9 +275,9 @@ impl Scratch {
                 place.ends_with(below_root) && !serves_another
             })
         });
-        for record in own.map(|links| links.git_dir).into_iter().chain(stale) {
-            fs_err::remove_dir_all(record)?;
-        }
-        Ok(())
+        let mut records = Vec::from_iter(own.map(|links| links.git_dir).into_iter().chain(stale));
+        records.sort();
+        records.dedup();
+        records
     }
 }

@@ -1,5 +1,7 @@
 //! What a checkout holds now, uncommitted work included.
 
+use std::collections::HashMap;
+
 use camino::{Utf8Path, Utf8PathBuf};
 use hlsl_fs::Environment;
 
@@ -91,6 +93,14 @@ fn files(
     env: &Environment,
 ) -> Result<Vec<Utf8PathBuf>> {
     let mut found = Vec::new();
+    let mut judged = HashMap::new();
+    // A stray run of CMake does not make a directory of sources its own.
+    let mut is_build_tree = |dir: &Utf8Path| {
+        let dir = top.join(dir);
+        let tracked = || Git::new(&dir, env).read(["ls-files"]);
+        let judge = || hlsl_fs::is_build_tree(&dir) && tracked().is_ok_and(|it| it.is_empty());
+        *judged.entry(dir.clone()).or_insert_with(judge)
+    };
     // Git ends a repository that is no submodule with a slash.
     for path in paths
         .into_iter()
@@ -110,7 +120,7 @@ fn files(
             let inner = Git::new(&whole, env).read(list)?;
             let inner: Vec<&str> = inner.split('\0').collect();
             found.extend(files(top, &path, inner, env)?);
-        } else if !above.any(|dir| top.join(dir).join("CMakeFiles").is_dir()) {
+        } else if !above.any(&mut is_build_tree) {
             found.push(path);
         }
     }

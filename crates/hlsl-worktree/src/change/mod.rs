@@ -5,8 +5,6 @@ mod clone;
 mod create;
 mod cut;
 mod history;
-mod loose_files;
-mod losses;
 mod observer;
 mod plan;
 pub(crate) mod remote;
@@ -22,7 +20,6 @@ mod update;
 pub(crate) mod writer;
 
 pub use history::CloneDepth;
-pub use losses::{Loss, Work};
 pub use observer::{Effect, Observer, Outcome};
 pub use plan::{Plan, Step};
 pub use remove::RemoveOptions;

@@ -41,6 +41,7 @@ impl Workspace {
 
     /// Plans to remove linked worktrees with all that is in them. Unless
     /// forced, it refuses with [`Error::WouldLose`] if any holds work.
+    /// Forced or not, it refuses with [`Error::Borrowed`] to break another checkout.
     pub fn plan_remove(&self, worktrees: &[Worktree], options: &RemoveOptions) -> Result<Plan> {
         let mut plan = Plan::default();
         let is_main = |worktree: &&Worktree| worktree.is_root || !worktree.is_linked();
@@ -57,9 +58,9 @@ impl Workspace {
         let mut losses = Vec::new();
         for &worktree in &doomed {
             self.require_removable(worktree)?;
+            losses.extend(self.guard().worktree(worktree, options)?);
             let files = self.build_locks(worktree, options);
             if !options.force {
-                losses.extend(worktree.losses(&options.generated, self.env())?);
                 let busy = files.iter().find(|file| Lock::is_held(file));
                 losses.extend(busy.map(|file| worktree.loss(Work::Build(Lock::holders(file)))));
             }
@@ -87,7 +88,7 @@ impl Workspace {
 
     /// Plans to drop the record of a worktree whose directory is gone.
     pub(crate) fn plan_forgetting(&self, plan: &mut Plan, worktree: &Worktree) -> Result<()> {
-        let losses = worktree.losses(&[], self.env())?;
+        let losses = self.guard().worktree(worktree, &RemoveOptions::default())?;
         if !losses.is_empty() {
             return Err(Error::WouldLose { losses });
         }

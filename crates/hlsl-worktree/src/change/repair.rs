@@ -25,7 +25,7 @@ impl Workspace {
                     })
                     .reports(&worktree.path, Effect::Repaired),
                 Some(Breakage::Deleted) => match self.plan_forgetting(&mut plan, worktree) {
-                    Err(refusal @ Error::WouldLose { .. }) => {
+                    Err(refusal @ (Error::WouldLose { .. } | Error::Borrowed { .. })) => {
                         plan.leave(&path, refusal.to_string());
                     }
                     planned => planned?,

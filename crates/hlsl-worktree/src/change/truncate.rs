@@ -23,7 +23,8 @@ impl Workspace {
     /// Plans to drop a repository's history below depth 2, with the branches
     /// and tags that its remote still has. Asks that remote. Local branches,
     /// tags, stashes and reflogs stay; it refuses with [`Error::WouldCut`] if
-    /// a branch would lose its base.
+    /// a branch would lose its base, and with [`Error::Borrowed`] if a clone in
+    /// the workspace borrows its objects.
     pub fn plan_truncate_history(&self, kind: Kind) -> Result<Plan> {
         let checkout = self.sound_root(kind)?;
         let siblings = self.worktrees_of(kind).iter();
@@ -45,6 +46,7 @@ impl Workspace {
             let operation = crate::error::BISECTION;
             return Err(Error::InProgress { path, operation });
         }
+        self.guard().pruning(checkout)?;
         let git = Git::new(&checkout.path, self.env());
         let remote = Remote::ask(&checkout.path, &["refs/heads/*", "refs/tags/*"], self)?;
         let window = window(git, checkout, &remote)?;

@@ -45,14 +45,11 @@ fn removes_builds_and_keeps_branches() {
     let commit = sample.commit(llvm, "work", "");
     sample.git(dxc, ["submodule", "update", "--init", "--depth=1"]);
     sample.git(offload, ["switch", "--detach", "HEAD~"]);
-    for product in [
-        "out/debug/CMakeCache.txt",
-        "out/debug/a.o",
-        "test/__pycache__/a.pyc",
-        ".cache/clangd/a",
-    ] {
+    for product in ["out/debug/a.o", "test/__pycache__/a.pyc", ".cache/clangd/a"] {
         write(offload.join(product), "");
     }
+    let cache = format!("CMAKE_CACHEFILE_DIR:INTERNAL={offload}/out/debug\n");
+    write(offload.join("out/debug/CMakeCache.txt"), cache);
     write(offload.join("out/debug/.gitignore"), "*");
     assert_eq!(remove(&sample, "fix", false).unwrap().len(), 3);
     assert!(worktrees.iter().all(|path| !path.exists()) && other.exists());

@@ -1,26 +1,39 @@
 //! The files of a worktree that no commit holds, its submodules' included.
 
-use camino::{Utf8Path, Utf8PathBuf};
-use hlsl_fs::Environment;
+use std::collections::{HashMap, HashSet};
+use std::io::Read;
 
-use super::submodules::is_filled;
+use camino::{Utf8Path, Utf8PathBuf};
+use hlsl_fs::{Environment, is_build_tree, is_unused_build_dir};
+
 use crate::Result;
+use crate::change::submodules::is_filled;
 use crate::git::Git;
-use crate::links::Links;
 
 /// Absolute paths, less what a build or a tool made.
 #[derive(Default)]
-pub(crate) struct LooseFiles {
+pub(super) struct LooseFiles {
     pub edits: Vec<Utf8PathBuf>,
     pub untracked: Vec<Utf8PathBuf>,
     pub ignored: Vec<Utf8PathBuf>,
-    /// The git directories of the submodules that were met.
+    /// The submodules that are checked out.
     pub submodules: Vec<Utf8PathBuf>,
 }
 
 impl LooseFiles {
     pub(super) fn gather(&mut self, checkout: &Utf8Path, env: &Environment) -> Result<()> {
         let git = Git::new(checkout, env);
+        let index = git.read(["ls-files", "-svz"])?;
+        let index = Vec::from_iter(index.split('\0').filter_map(|entry| entry.split_once('\t')));
+        let tracked_dirs: HashSet<&str> =
+            (index.iter()).flat_map(|(_, name)| parents(name)).collect();
+        let mut made = HashMap::new();
+        // A stray run of CMake does not make a directory of sources its own.
+        let mut is_made_dir = |name: &str| {
+            let dir = checkout.join(name);
+            let judge = || is_regenerated(&dir) || (!tracked_dirs.contains(name) && is_made(&dir));
+            *made.entry(name.to_owned()).or_insert_with(judge)
+        };
         // Spelt out, since the user's settings can hide each of these.
         let status = ["status", "--porcelain", "-z", "--no-renames"];
         let all = [
@@ -33,21 +46,18 @@ impl LooseFiles {
                 continue;
             };
             let path = checkout.join(name.trim_end_matches('/'));
-            let mut parents = path.ancestors().skip(1).take_while(|dir| *dir != checkout);
             match code {
                 // A directory that ignores itself is listed file by file.
-                "?? " | "!! " if is_product(&path) || parents.any(is_made) => {}
-                "!! " if ["build/", "build-dist/"].contains(&name) && is_barely_begun(&path) => {}
+                "?? " | "!! " if parents(name).any(&mut is_made_dir) || is_product(&path) => {}
+                "!! "
+                    if ["build/", "build-dist/"].contains(&name) && is_unused_build_dir(&path) => {}
                 "?? " => self.untracked.push(path),
                 "!! " => self.ignored.push(path),
                 _ => self.edits.push(path),
             }
         }
         let mut submodules = Vec::new();
-        for entry in git.read(["ls-files", "-svz"])?.split('\0') {
-            let Some((fields, name)) = entry.split_once('\t') else {
-                continue;
-            };
+        for &(fields, name) in &index {
             if fields.contains(" 160000 ") {
                 submodules.push(checkout.join(name));
             // `status` skips files marked skip-worktree or assume-unchanged.
@@ -60,9 +70,8 @@ impl LooseFiles {
         }
         for place in submodules {
             if is_filled(&place) {
-                self.submodules
-                    .extend(Links::of(&place).map(|links| links.git_dir));
                 self.gather(&place, env)?;
+                self.submodules.push(place);
             // Nor does it look into a submodule's place that has no repository.
             } else if place.exists() && !is_product(&place) {
                 self.untracked.push(place);
@@ -70,6 +79,12 @@ impl LooseFiles {
         }
         Ok(())
     }
+}
+
+/// The directories above a path that git printed, outermost first.
+fn parents(name: &str) -> impl Iterator<Item = &str> {
+    let slashes = name.trim_end_matches('/').match_indices('/');
+    slashes.map(|(end, _)| &name[..end])
 }
 
 /// Files and directories that tools make again when they are gone.
@@ -94,35 +109,29 @@ fn is_product(path: &Utf8Path) -> bool {
     is_made(path) || (!path.join(".git").exists() && holds_only_products())
 }
 
-/// Whether `dir` is as a configure that was killed at its very start leaves it.
-fn is_barely_begun(dir: &Utf8Path) -> bool {
-    let is_ours = |path: &Utf8Path| {
-        path.ends_with(".gitignore") || path.ends_with("hd-cache") || is_product(path)
-    };
-    let entries = dir.read_dir_utf8();
-    entries.is_ok_and(|mut all| all.all(|entry| entry.is_ok_and(|it| is_ours(it.path()))))
-}
-
 /// Whether a tool made `path`, and so whatever is in it.
 fn is_made(path: &Utf8Path) -> bool {
-    let (name, has) = (path.file_name().unwrap_or_default(), |name| {
-        path.join(name).exists()
-    });
-    // A lone cache is a copy, and a project configured in place is still sources.
-    let is_configured = || {
-        has("CMakeFiles")
-            || ((has("build.ninja") || has(".gitignore"))
-                && (has("CMakeCache.txt") || has("hd-tree.json")))
-    };
+    // As for `hd clean`, a directory with a clone at its top is no build tree.
     let holds_clone = || {
         let mut entries = path.read_dir_utf8().into_iter().flatten().flatten();
-        entries.any(|entry| !entry.path().is_symlink() && entry.path().join(".git").exists())
+        entries.any(|entry| is_filled(entry.path()))
     };
-    let is_build_tree = || is_configured() && !has("CMakeLists.txt") && !holds_clone();
+    is_regenerated(path) || is_tagged_as_cache(path) || (is_build_tree(path) && !holds_clone())
+}
+
+fn is_regenerated(path: &Utf8Path) -> bool {
+    let name = path.file_name().unwrap_or_default();
     REGENERATED.contains(&name)
         || name.starts_with(".hd-tmp-")
         || name.starts_with(".hd-trash-")
         || name.ends_with(".pyc")
         || path.ends_with(".cache/clangd")
-        || ((has("CACHEDIR.TAG") || is_build_tree()) && !has(".git"))
+}
+
+/// By the Cache Directory Tagging Specification, which Cargo and pytest follow.
+fn is_tagged_as_cache(dir: &Utf8Path) -> bool {
+    const SIGNATURE: &[u8] = b"Signature: 8a477f597d28d172789f06886806bc55";
+    let (tag, mut start) = (dir.join("CACHEDIR.TAG"), [0; SIGNATURE.len()]);
+    let read = |mut file: std::fs::File| file.read_exact(&mut start);
+    tag.is_file() && std::fs::File::open(tag).and_then(read).is_ok() && start == SIGNATURE
 }
