@@ -1,11 +1,12 @@
 //! `hd`'s speed on the sample workspace, each figure beside its baseline. An
-//! argument picks a group: `listing`, `overhead` or `sharing`. `HD_RELEASE` names
-//! the released `hd`, which is timed in the same rounds.
+//! argument picks a group: `listing`, `overhead`, `sharing` or `freshness`.
+//! `HD_RELEASE` names the released `hd`, which is timed in the same rounds.
 
 #![allow(clippy::print_stdout, reason = "a benchmark prints its figures")]
 
 #[path = "../../tests/cache/cached.rs"]
 mod cached;
+mod freshness;
 mod listing;
 mod overhead;
 mod sharing;
@@ -13,10 +14,11 @@ mod timing;
 
 fn main() {
     let wanted = std::env::args().skip(1).find(|word| !word.starts_with('-'));
-    let groups: [(&str, fn()); 3] = [
+    let groups: [(&str, fn()); 4] = [
         ("listing", listing::measure),
         ("overhead", overhead::measure),
         ("sharing", sharing::measure),
+        ("freshness", freshness::measure),
     ];
     for (name, measure) in groups {
         if wanted.as_ref().is_none_or(|wanted| wanted == name) {
