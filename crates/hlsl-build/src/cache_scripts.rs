@@ -55,6 +55,28 @@ pub(crate) fn changes(
     Ok(found)
 }
 
+/// The scripts of a tree's last configure and what they include, as it read them.
+#[derive(Clone, Debug)]
+pub(crate) struct ReadScripts(BTreeMap<Utf8PathBuf, String>);
+
+impl ReadScripts {
+    pub(crate) fn of(dir: &Utf8Path) -> Result<Self> {
+        let stamp = Stamp::read(dir)?.unwrap_or_default();
+        let scripts = stamp.scripts.into_iter();
+        let scripts = scripts.map(|(it, digest)| (hlsl_fs::resolve_path(&dir.join(it)), digest));
+        Ok(Self(
+            scripts
+                .chain(stamp.included.into_iter().flatten())
+                .collect(),
+        ))
+    }
+
+    pub(crate) fn edited(&self) -> impl Iterator<Item = Utf8PathBuf> {
+        let edited = self.0.iter().filter(|(path, old)| digest(path) != **old);
+        edited.map(|(path, _)| path.clone())
+    }
+}
+
 /// Fills in what an older release's stamp lacks, and tells whether it did. A
 /// file that is newer than the stamp counts as edited.
 pub(crate) fn complete(stamp: &mut Stamp, env: &Environment) -> Result<bool> {

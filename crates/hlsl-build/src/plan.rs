@@ -41,6 +41,11 @@ pub enum StepKind {
 #[derive(Clone, Debug)]
 pub(crate) enum Action {
     Remove(Tree),
+    /// Empties a tree that was moved, all but its prefix.
+    Empty {
+        installation: Installation,
+        former_prefix: Utf8PathBuf,
+    },
     Configure {
         tree: Tree,
         empty_cache: bool,
@@ -98,7 +103,7 @@ impl Step {
     /// What sort of step it is.
     pub fn kind(&self) -> StepKind {
         match self.action {
-            Action::Remove(_) => StepKind::Remove,
+            Action::Remove(_) | Action::Empty { .. } => StepKind::Remove,
             Action::Configure { .. } => StepKind::Configure,
             Action::Build(_) => StepKind::Build,
             Action::Install(_) => StepKind::Install,

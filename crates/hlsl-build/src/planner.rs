@@ -177,6 +177,21 @@ impl<'a> Planner<'a> {
         // `install-distribution` is never up to date; `distribution` builds the same and can be.
         let mut plan = self.update(configuration, refresh, &["distribution".into()])?;
         let installation = Installation::new(self.tree, prefix);
+        if refresh != Refresh::Fresh
+            && let Some(removal) = plan.first_mut().filter(|it| it.kind() == StepKind::Remove)
+            && let Some(moved_from) = TreeContents::of(self.tree)?.moved_from
+            && let (Ok(name), true) = (prefix.strip_prefix(self.tree.dir()), prefix.is_dir())
+        {
+            // Nobody asked for a deletion, and the prefix may hold the user's files.
+            let action = Action::Empty {
+                installation: installation.clone(),
+                former_prefix: moved_from.join(name),
+            };
+            *removal = Step::new(
+                format!("remove {}, all but its prefix", self.tree.dir()),
+                action,
+            );
+        }
         if !plan.is_empty() || !installation.is_current()? {
             let reason = format!("install the LLVM distribution in {prefix}");
             let reason = because(reason, &installation.changes()?);

@@ -11,6 +11,7 @@ use crate::cmake_cache::{self, CmakeCache};
 use crate::configuration::RESOLVED_VARIABLES;
 use crate::fingerprint::now_in;
 use crate::inputs::After;
+use crate::ownership::Guard;
 use crate::plan::Action;
 use crate::staleness::COMPILERS;
 use crate::stamp::Stamp;
@@ -51,6 +52,7 @@ pub struct Runner<'a> {
     holder: String,
     observer: Box<dyn Fn(Event<'_>) + 'a>,
     cancelled: Option<Box<dyn Fn() -> bool + 'a>>,
+    guard: Guard<'a>,
     lit_inherits_stdout: bool,
     rehearsed: Option<RefCell<Plan>>,
 }
@@ -62,6 +64,7 @@ impl<'a> Runner<'a> {
             holder: holder.into(),
             observer: Box::new(observer),
             cancelled: None,
+            guard: &|_| Ok(()),
             lit_inherits_stdout: false,
             rehearsed: None,
         }
@@ -81,6 +84,13 @@ impl<'a> Runner<'a> {
     /// nothing more. Programs then get their own process group, and no input.
     pub fn with_cancellation(mut self, cancelled: impl Fn() -> bool + 'a) -> Self {
         self.cancelled = Some(Box::new(cancelled));
+        self
+    }
+
+    /// Has `guard` asked just before a tree is deleted, as
+    /// [the planner's](crate::Planner::with_guard) was when that was planned.
+    pub fn with_guard(mut self, guard: Guard<'a>) -> Self {
+        self.guard = guard;
         self
     }
 
@@ -171,9 +181,15 @@ impl<'a> Runner<'a> {
         let mut output = String::new();
         match &step.action {
             Action::Remove(tree) => {
-                let _users = self.acquire(tree, &tree.users_lock_file(), Access::Exclusive)?;
-                (self.observer)(Event::Started(&step));
+                let _users = self.begin_removal(&step, tree)?;
                 hlsl_fs::remove_tree(tree.dir())?;
+            }
+            Action::Empty {
+                installation,
+                former_prefix,
+            } => {
+                let _users = self.begin_removal(&step, &installation.tree)?;
+                installation.empty_tree(former_prefix)?;
             }
             Action::Configure {
                 tree,
@@ -210,6 +226,14 @@ impl<'a> Runner<'a> {
             Action::Other => {}
         }
         Ok(output)
+    }
+
+    /// The wait may last a whole test run, so the guard is asked after it.
+    fn begin_removal(&self, step: &Step, tree: &Tree) -> Result<Lock> {
+        let users = self.acquire(tree, &tree.users_lock_file(), Access::Exclusive)?;
+        (self.guard)(tree.dir()).map_err(Error::Guarded)?;
+        (self.observer)(Event::Started(step));
+        Ok(users)
     }
 
     fn acquire(&self, tree: &Tree, file: &Utf8Path, access: Access) -> Result<Lock> {

@@ -8,7 +8,7 @@ use hlsl_worktree::{Kind, Worktree};
 use crate::context::Context;
 use crate::project::{Llvm, Project};
 use crate::testing::{Selected, TestDriver, last_failures, suites};
-use crate::{BuildFlags, Engine, Result, Target, Tests, vulkan};
+use crate::{BuildFlags, Engine, Error, Result, Target, Tests, vulkan};
 
 /// The context of a request with these flags. A driver that they name must exist,
 /// even where nothing will load it.
@@ -40,9 +40,28 @@ pub(crate) fn project(ctx: &Context, project: &Project) -> Result<()> {
     let main = &project.main;
     let configuration = main.configuration(ctx)?;
     ctx.ask_planner(&main.tree, |it| it.configure(&configuration, main.refresh))?;
+    outside_prefix(project)
+}
+
+/// Refuses a prefix that nothing is installed in, and that nobody will build.
+pub(crate) fn outside_prefix(project: &Project) -> Result<()> {
     match &project.llvm {
         Some(llvm @ Llvm::Outside { made_by: None, .. }) => llvm.check_installed(),
         _ => Ok(()),
+    }
+}
+
+/// A `check` target runs lit with no report to judge by, so nothing that is
+/// inherited may leave tests out of it.
+pub(crate) fn targets(ctx: &Context, targets: &[String]) -> Result<()> {
+    let is_check = |target: &&String| target.split('-').next() == Some("check");
+    let Some(target) = targets.iter().find(is_check) else {
+        return Ok(());
+    };
+    let variables = Options::new(&[], &ctx.env, &ctx.cwd)?.narrowing_variables();
+    match variables.is_empty() {
+        true => Ok(()),
+        false => Err(Error::NarrowedTarget(target.clone(), variables)),
     }
 }
 

@@ -126,12 +126,6 @@ impl Context {
         let jobs = self.flags.jobs.or(self.settings()?.jobs);
         let guard = |dir: &Utf8Path| Ok(workspace.check_tree_removal(dir)?);
         let planner = Planner::new(tree, &self.env, &tracked).with_guard(&guard);
-        ask(planner.with_jobs(jobs)).map_err(|error| match error {
-            hlsl_build::Error::Guarded(refusal) => match refusal.downcast() {
-                Ok(refusal) => crate::Error::Worktree(*refusal),
-                Err(other) => hlsl_build::Error::Guarded(other).into(),
-            },
-            error => error.into(),
-        })
+        ask(planner.with_jobs(jobs)).map_err(crate::Error::of_guarded)
     }
 }

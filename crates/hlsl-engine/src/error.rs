@@ -139,6 +139,9 @@ pub enum Error {
         missing: Vec<String>,
         variables: Vec<&'static str>,
     },
+    /// A Ninja target that runs lit, and the inherited variables that narrow it.
+    #[error("with {names} set, {0} may leave tests out, and still succeed", names = .1.join(" and "))]
+    NarrowedTarget(String, Vec<&'static str>),
     #[error("{0} changed under the running tests, so their results cannot be trusted")]
     TestsChanged(Changes),
     #[error("no test was executed; {0} skipped or unsupported here")]
@@ -252,6 +255,17 @@ fn first_few(names: &[String]) -> String {
 }
 
 impl Error {
+    /// Gives a refusal by the workspace's guard its own type back.
+    pub(crate) fn of_guarded(error: hlsl_build::Error) -> Self {
+        match error {
+            hlsl_build::Error::Guarded(refusal) => match refusal.downcast() {
+                Ok(refusal) => Self::Worktree(*refusal),
+                Err(other) => hlsl_build::Error::Guarded(other).into(),
+            },
+            error => error.into(),
+        }
+    }
+
     pub(crate) fn setting(problem: String) -> Self {
         let near = Vec::new();
         Self::Setting { problem, near }

@@ -102,7 +102,9 @@ impl<'a> Executor<'a> {
             self.list([step.description()]);
             return Ok(());
         }
-        self.runner(cancel, Some(stderr)).run(step, env)?;
+        let guard = |dir: &Utf8Path| Ok(self.ctx.workspace()?.check_tree_removal(dir)?);
+        let runner = self.runner(cancel, Some(stderr)).with_guard(&guard);
+        runner.run(step, env).map_err(Error::of_guarded)?;
         Ok(())
     }
 

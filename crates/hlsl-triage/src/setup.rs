@@ -9,8 +9,9 @@ use serde::{Deserialize, Serialize};
 
 /// The only variables that are recorded: those that change what a test does.
 /// Any other may hold a secret.
-const RECORDED_VARIABLES: [&str; 19] = [
+const RECORDED_VARIABLES: [&str; 20] = [
     "FILECHECK_OPTS",
+    "GTEST_FILTER",
     "LIT_FILTER",
     "LIT_FILTER_OUT",
     "LIT_NUM_SHARDS",

@@ -108,6 +108,10 @@ impl From<&Error> for Failure {
                 "to run only some on purpose, use --lit-args; to run them all",
                 format!("unset {}", variables.join(" ")),
             ),
+            NarrowedTarget(_, variables) => refused("selector").suggest(
+                "to run only some on purpose, use `hd test` or `hd lit`; to run them all",
+                format!("unset {}", variables.join(" ")),
+            ),
             TestsChanged(_) => failed("changed").hint("the same command tests what is there now"),
             UnreadableReport(_) => failed("lit"),
             NothingExecuted(_) => failed("nothing-executed"),

@@ -1,7 +1,7 @@
 //! Build trees, and what only looks like one.
 
 use camino::Utf8Path;
-use hd_testkit::{Repo, Sample, Snapshot, hd, write};
+use hd_testkit::{Point, Repo, Sample, Snapshot, hd, write};
 
 use crate::{new, run, sh};
 
@@ -223,4 +223,19 @@ fn a_checkout_that_git_status_does_not_show_stops_a_removal() {
             .says(format!("another checkout, {dir}"));
         run(&sample, &worktree, &format!("rm {name} --force")).ok();
     }
+}
+
+#[test]
+fn a_clone_that_is_made_while_a_removal_waits_stops_it() {
+    let sample = Sample::new();
+    let (llvm, gate) = (sample.checkout(Repo::Llvm), sample.gate(Point::Test));
+    let offload = sample.checkout(Repo::Offload);
+    let mut test = hd!(sample, offload, "test", "clang-vk", "Basic/add.test").spawn();
+    gate.wait_under(&mut test);
+    let mut clean = hd!(sample, llvm, "clean", "--dist").spawn();
+    clean.wait_for_stderr("aiting");
+    plant(&sample, &llvm.join("build-dist"), PRECIOUS[0].0);
+    gate.open();
+    test.wait().ok();
+    clean.wait().exits(2).says(PRECIOUS[0].1);
 }

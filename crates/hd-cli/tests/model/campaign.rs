@@ -35,6 +35,7 @@ fn number(name: &str) -> Option<usize> {
 }
 
 /// Goes past the test harness, which shows nothing of a test that passes.
+#[allow(clippy::explicit_write, reason = "the harness captures `eprintln!`")]
 fn report(text: &str) {
     writeln!(std::io::stderr(), "{text}").unwrap();
 }

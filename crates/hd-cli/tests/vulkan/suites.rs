@@ -82,3 +82,23 @@ fn a_missing_driver_stops_only_what_needs_one_and_lavapipe_is_doubted_once() {
         "{failed}"
     );
 }
+
+#[test]
+fn a_bisection_blames_a_crashing_driver_and_no_commit() {
+    let sample = Sample::builder().full().build();
+    install_driver(&sample, "crash");
+    let bisect = [
+        "bisect",
+        "offload",
+        "--good",
+        "HEAD~",
+        "--vk-driver",
+        "crash",
+        "--",
+    ];
+    hd!(sample, sample.checkout(Repo::Offload))
+        .args(bisect)
+        .args(ONE_TEST)
+        .exits(1)
+        .says("driver `crash` crashes");
+}

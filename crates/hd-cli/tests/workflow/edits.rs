@@ -72,6 +72,66 @@ fn a_prerequisite_that_is_edited_while_the_suite_builds_is_built_again() {
 }
 
 #[test]
+fn a_cache_script_that_is_edited_during_the_build_is_taken_in() {
+    for (command, tree) in [("build", "build"), ("dist", "build-dist")] {
+        let sample = Sample::new();
+        let llvm = sample.checkout(Repo::Llvm);
+        let script = llvm.join("clang/cmake/caches/HLSL.cmake");
+        let edit = format!("rm \"$0\"; echo 'set(LATE yes CACHE STRING \"\")' >>'{script}'");
+        sample.hook(Point::Build, &edit);
+        hd!(sample, llvm, command)
+            .ok()
+            .says("HLSL.cmake changed meanwhile");
+        assert!(read(llvm.join(tree).join("CMakeCache.txt")).contains("LATE:STRING=yes"));
+    }
+}
+
+#[test]
+fn a_moved_prefix_keeps_the_users_files_and_no_former_ones() {
+    // The release kept no list of the files that it installed.
+    for has_list in [true, false] {
+        let sample = Sample::new();
+        let (old, new) = (
+            sample.add_worktree(Repo::Llvm, "a"),
+            sample.root().join("llvm-project.b"),
+        );
+        let header = "clang/lib/Headers/hlsl/former.h";
+        write(old.join(header), "");
+        hd!(sample, old, "dist").ok();
+        let has = |checkout: &Utf8Path, name: &str| {
+            let prefix = walkdir::WalkDir::new(checkout.join("build-dist/install"));
+            prefix
+                .into_iter()
+                .flatten()
+                .any(|it| it.file_name() == name)
+        };
+        assert!(has(&old, "former.h"));
+        write(old.join("build-dist/install/bin/my-tool"), "mine");
+        if !has_list {
+            fs_err::remove_file(old.join("build-dist/install/hd-install-files.json")).unwrap();
+        }
+        sample.git(&old, ["worktree", "move", old.as_str(), new.as_str()]);
+        fs_err::remove_file(new.join(header)).unwrap();
+        sample.set_label(&new, "moved");
+        multiply(&sample, "clang-vk").args(["--llvm", "b"]).ok();
+        assert_eq!(sample.last_compiler().label, "moved");
+        assert!(has(&new, "my-tool") && !has(&new, "former.h") && !old.exists());
+    }
+}
+
+#[test]
+fn the_inputs_of_a_compilers_test_are_watched_too() {
+    let sample = Sample::new();
+    let llvm = sample.checkout(Repo::Llvm);
+    let dir = llvm.join("clang/test/CodeGenHLSL");
+    write(dir.join("Inputs/shared.h"), "");
+    sample.hook(Point::Test, &format!("echo >>'{dir}/Inputs/shared.h'"));
+    let lit = hd!(sample, llvm, "lit", dir.join("add.hlsl"));
+    lit.exits(1)
+        .says("shared.h changed under the running tests");
+}
+
+#[test]
 fn an_edit_while_the_tests_run_is_pointed_out_and_its_commit_is_not_recorded() {
     let sample = Sample::new();
     let llvm = sample.checkout(Repo::Llvm);

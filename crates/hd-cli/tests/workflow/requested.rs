@@ -65,6 +65,27 @@ fn typed_options_narrow_on_purpose_and_inherited_ones_go_no_further() {
         assert_eq!(results(&narrowed().json()).len(), count, "{typed}");
         narrowed().env("LIT_OPTS", "--max-tests 1").exits(2);
     }
+    // As many tests run as were asked for, but not the same ones.
+    let first_two = test(&sample).arg("--lit-args=--max-tests 2 --order lexical");
+    first_two.env("LIT_FILTER_OUT", "add").exits(2);
+}
+
+#[test]
+fn a_check_target_is_refused_while_a_variable_could_leave_tests_out() {
+    let sample = Sample::new();
+    let offload = sample.checkout(Repo::Offload);
+    let build = |target| hd!(sample, offload, "build", target);
+    let check = || build("check-hlsl-clang-vk");
+    check()
+        .env("LIT_FILTER", "add")
+        .exits(2)
+        .says("unset LIT_FILTER");
+    check()
+        .env("LIT_OPTS", "--no-execute")
+        .exits(2)
+        .says("without running them");
+    check().env("LIT_OPTS", "-v").ok();
+    build("offloader").env("LIT_FILTER", "add").ok();
 }
 
 #[test]
@@ -178,8 +199,13 @@ fn googletest_cases_pass_though_lit_lists_only_their_shards() {
     write(&config, read(&config) + &format);
     let unit = || hd!(sample, offload, "test", "unit");
     assert!(results(&unit().json())[0].ends_with("ImageTests/Image/N0 PASS"));
-    unit()
-        .env("GTEST_SHARD_INDEX", "0")
-        .exits(2)
-        .says("unset GTEST_SHARD_INDEX");
+    for (name, value) in [("GTEST_SHARD_INDEX", "0"), ("GTEST_FILTER", "Image.A")] {
+        unit()
+            .env(name, value)
+            .exits(2)
+            .says(format!("unset {name}"));
+    }
+    let filter = "-DLLVM_LIT_ARGS=-sv --filter-out=Unit";
+    hd!(sample, offload, "configure", "--", filter).ok();
+    hd!(sample, offload, "test").exits(1).says("LLVM_LIT_ARGS");
 }

@@ -20,6 +20,9 @@ const MANIFEST_START: &str = "install_manifest";
 pub(super) struct InstalledFiles {
     #[serde(skip)]
     prefix: Utf8PathBuf,
+    /// Where manifests from before a move say that the prefix is.
+    #[serde(skip)]
+    former_prefix: Option<Utf8PathBuf>,
     /// Each file by its path from the prefix, as it was installed.
     files: BTreeMap<Utf8PathBuf, Fingerprint>,
 }
@@ -81,6 +84,14 @@ impl InstalledFiles {
         self.write()?;
         manifests.into_iter().try_for_each(fs_err::remove_file)?;
         Ok(Journal(fs_err::File::create(journal)?))
+    }
+
+    /// Lists all that was installed before the prefix was moved or copied, as it
+    /// is now: a copy has new times.
+    pub(super) fn follow_move(mut self, tree: &Utf8Path, former_prefix: &Utf8Path) -> Result<()> {
+        self.former_prefix = Some(former_prefix.into());
+        self.add(Vec::from_iter(self.files.keys().cloned()));
+        self.begin(tree).map(drop)
     }
 
     /// Removes the files whose time `is_in_doubt`, and those that were altered
@@ -173,7 +184,8 @@ impl InstalledFiles {
     }
 
     fn name_of(&self, path: &str) -> Option<Utf8PathBuf> {
-        let name = Utf8Path::new(path).strip_prefix(&self.prefix).ok()?;
+        let mut prefixes = std::iter::once(&self.prefix).chain(&self.former_prefix);
+        let name = prefixes.find_map(|it| Utf8Path::new(path).strip_prefix(it).ok())?;
         Some(name.components().collect()).filter(|name: &Utf8PathBuf| stays_inside(name))
     }
 

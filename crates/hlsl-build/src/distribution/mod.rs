@@ -15,7 +15,7 @@ use self::scripts::Scripts;
 use crate::fingerprint::{SECOND, Status, Statuses, Time, modified, nanoseconds, now_in};
 use crate::inputs::NINJA_LOG;
 use crate::watch::files_at;
-use crate::{Changes, Error, Result, Tree};
+use crate::{Changes, Error, Result, Tree, stamp};
 
 const STAMP_FILE: &str = "hd-install.json";
 const FORMAT: u32 = 1;
@@ -110,10 +110,7 @@ impl Installation {
         let copy_all = (old.is_none() && is_installed(&self.prefix)) || files.has_edits();
         let in_doubt = old.map(|old| self.times_in_doubt(&old, &scripts, &sources));
 
-        let stamp_file = self.prefix.join(STAMP_FILE);
-        if stamp_file.exists() {
-            fs_err::remove_file(&stamp_file)?;
-        }
+        self.remove_stamp()?;
         let journal = files.begin(dir)?;
         // CMake skips a file whose time is close to that of the installed one.
         files.remove_for_reinstall(|time| match &in_doubt {
@@ -137,7 +134,40 @@ impl Installation {
             started: SystemTime::UNIX_EPOCH + Duration::from_nanos(started.unsigned_abs()),
             scripts: Some(scripts),
         };
-        Ok(hlsl_fs::write_state(&stamp_file, FORMAT, &stamp)?)
+        Ok(hlsl_fs::write_state(
+            &self.prefix.join(STAMP_FILE),
+            FORMAT,
+            &stamp,
+        )?)
+    }
+
+    /// Empties a tree that was moved, all but the prefix, which the next install
+    /// renews. The tree's stamp stays too, so that a kill leaves it known as moved.
+    pub(crate) fn empty_tree(&self, former_prefix: &Utf8Path) -> Result<()> {
+        let dir = self.tree.dir();
+        hlsl_fs::create_ignored_dir(dir)?;
+        self.remove_stamp()?;
+        InstalledFiles::read(&self.prefix)?.follow_move(dir, former_prefix)?;
+        for entry in fs_err::read_dir(dir)? {
+            let entry = entry?;
+            let (path, name) = (entry.path(), entry.file_name());
+            if self.prefix.starts_with(&path) || name == stamp::FILE || name == ".gitignore" {
+                continue;
+            }
+            match entry.file_type()?.is_dir() {
+                true => fs_err::remove_dir_all(path)?,
+                false => fs_err::remove_file(path)?,
+            }
+        }
+        Ok(())
+    }
+
+    fn remove_stamp(&self) -> Result<()> {
+        let file = self.prefix.join(STAMP_FILE);
+        if file.exists() {
+            fs_err::remove_file(file)?;
+        }
+        Ok(())
     }
 
     /// The modification times of what has changed since the `old` install.

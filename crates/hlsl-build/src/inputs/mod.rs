@@ -17,6 +17,7 @@ pub(crate) use self::ninja_log::LOG as NINJA_LOG;
 use self::record::Record;
 pub(crate) use self::review::After;
 use self::review::Review;
+use crate::cache_scripts::ReadScripts;
 use crate::distribution::Installation;
 use crate::{Changes, Result, Tree};
 
@@ -39,6 +40,7 @@ impl Tree {
             tree: self.clone(),
             record,
             unbuilt,
+            scripts: ReadScripts::of(self.dir())?,
             installation: None,
         })
     }
@@ -73,6 +75,7 @@ pub struct BuiltFrom {
     record: Record,
     /// What had changed already between the build and the record.
     unbuilt: Changes,
+    scripts: ReadScripts,
     installation: Option<Installation>,
 }
 
@@ -97,6 +100,7 @@ impl BuiltFrom {
     /// What has changed since, and so is not in that build. Needs no lock.
     pub fn changes(&self) -> Result<Changes> {
         let mut changed = self.unbuilt.files().to_vec();
+        changed.extend(self.scripts.edited());
         if !self.record.is_current(self.tree.dir()) {
             changed.extend(self.record.edited(self.tree.dir()));
             changed.extend(Review::of(&self.tree, &self.record, After::Nothing)?.causes);

@@ -47,7 +47,7 @@ impl Planner<'_> {
     fn lit_step(
         &self,
         reason: String,
-        request: Request,
+        mut request: Request,
         gpu: Option<&'static str>,
     ) -> Result<Step> {
         let (tree, options) = (self.tree.clone(), &request.options);
@@ -59,7 +59,9 @@ impl Planner<'_> {
         let external = cache.program(&["LLVM_EXTERNAL_LIT", "LLVM_LIT"]);
         let lit = external.filter(|_| !own.exists()).unwrap_or(own.as_str());
         let mut argv = vec![python(&cache).to_owned(), lit.into()];
-        argv.extend(configured_options(&cache, &tree)?.words);
+        let configured = configured_options(&cache, &tree)?;
+        request.is_narrowed_by_tree = configured.narrows();
+        argv.extend(configured.words);
         argv.extend(self.jobs.map(|jobs| format!("-j{jobs}")));
         argv.extend_from_slice(&options.words);
         argv.extend(request.filter.iter().map(|it| format!("--filter={it}")));

@@ -41,11 +41,12 @@ const RELABELLING: [&str; 4] = [
 ];
 
 /// Variables by which lit or GoogleTest leaves out tests.
-pub(super) const NARROWING_VARIABLES: [&str; 6] = [
+pub(super) const NARROWING_VARIABLES: [&str; 7] = [
     "LIT_FILTER",
     "LIT_FILTER_OUT",
     "LIT_NUM_SHARDS",
     "LIT_RUN_SHARD",
+    "GTEST_FILTER",
     "GTEST_TOTAL_SHARDS",
     "GTEST_SHARD_INDEX",
 ];

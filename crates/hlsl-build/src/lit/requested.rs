@@ -26,6 +26,8 @@ pub(crate) struct Request {
     /// The selectors, where they are patterns.
     pub filter: Option<String>,
     pub options: Options,
+    /// Whether the tree's `LLVM_LIT_ARGS` leave tests out.
+    pub is_narrowed_by_tree: bool,
 }
 
 impl Request {
@@ -40,6 +42,7 @@ impl Request {
             are_files,
             filter,
             options: options.clone(),
+            is_narrowed_by_tree: false,
         }
     }
 }
@@ -55,6 +58,7 @@ pub struct Requested {
     /// How many of those a typed shard or count leaves out.
     spared: usize,
     has_unnamed: bool,
+    is_narrowed_by_tree: bool,
     empty_input: Option<Utf8PathBuf>,
 }
 
@@ -126,9 +130,15 @@ impl Requested {
     }
 
     /// Whether [`Self::missing`] covers every test. It cannot with GoogleTest's
-    /// shards, or with an option such as `--filter-failed`.
+    /// shards, with an option such as `--filter-failed`, or where only the number
+    /// of tests is known.
     pub fn is_exact(&self) -> bool {
-        !self.has_unnamed
+        !self.has_unnamed && self.spared == 0
+    }
+
+    /// Whether the tree's own `LLVM_LIT_ARGS` may leave tests out.
+    pub fn is_narrowed_by_tree(&self) -> bool {
+        self.is_narrowed_by_tree
     }
 
     /// A source path that holds no test. lit passes over one beside a good one.
@@ -142,17 +152,17 @@ impl Requested {
         let mut is_known = !UNPREDICTABLE.into_iter().any(|it| typed(it).is_some());
         let wanted = request.filter.as_deref().or(typed("--filter"));
         for (pattern, must_match) in [(wanted, true), (typed("--filter-out"), false)] {
-            match pattern.map(|it| RegexBuilder::new(it).case_insensitive(true).build()) {
-                Some(Ok(regex)) => names.retain(|it| regex.is_match(it).ok() == Some(must_match)),
+            let Some(pattern) = pattern else { continue };
+            match RegexBuilder::new(pattern).case_insensitive(true).build() {
+                Ok(regex) => names.retain(|it| regex.is_match(it).ok() == Some(must_match)),
                 // Python has patterns of its own.
-                Some(Err(_)) => is_known = false,
-                None => {}
+                Err(_) => is_known = false,
             }
         }
         let number = |option| typed(option)?.parse::<usize>().ok().filter(|&it| it > 0);
         let mut count = names.len();
         if let Some(shards) = number("--num-shards") {
-            // An inherited variable may say which shard, so take the smallest.
+            // Where an inherited variable says which shard, take the smallest.
             count = (number("--run-shard").unwrap_or(shards) - 1..count)
                 .step_by(shards)
                 .len();
@@ -162,6 +172,7 @@ impl Requested {
         let named = Vec::from_iter(named.map(|&name| name.to_owned()));
         Self {
             has_unnamed: named.len() < names.len(),
+            is_narrowed_by_tree: request.is_narrowed_by_tree,
             names: named,
             spared,
             ..Self::default()

@@ -61,6 +61,7 @@ impl Check {
         let read = |worktree, tests| check::read_tests(ctx, (&resolver, worktree), profile, tests);
         let (what, words, project, selected) = match request.check.clone() {
             BisectCheck::Build(targets) => {
+                check::targets(ctx, &targets)?;
                 // Nothing is compiled against DXC, nor DXC against anything.
                 let apart = kind == Kind::Dxc || target.kind() == Kind::Dxc;
                 let built = if apart { &subject } else { &target };
@@ -87,6 +88,7 @@ impl Check {
             }
         };
         project.main.configuration(ctx)?;
+        check::outside_prefix(&project)?;
         if let Some(selected) = &selected {
             check::lit(ctx, selected, &request.lit_args, None)?;
             // Other commits of the suite may have a test that this checkout lacks.
@@ -182,8 +184,9 @@ impl Check {
         };
         let (options, driver) = check::lit(ctx, &selected, &self.lit_args, None)?;
         check::selection(ctx, project, &selected)?;
+        let probe = driver.start_probe(executor);
         let built = executor.build_tests(project, &selected, &options, Need::UpToDate)?;
-        let lit = executor.run_lit(&built, &driver.env, &ctx.cancel)?;
+        let lit = driver.run_lit(executor, &built, probe, &mut None)?;
         match verdict(&lit.report, lit.state, lit.fault, None) {
             Verdict::Inconclusive(why) => Err(*why),
             _ => Ok(CheckOutcome::Tested(lit.report)),

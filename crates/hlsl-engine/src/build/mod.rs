@@ -5,4 +5,5 @@ mod prerequisites;
 mod step;
 
 pub(crate) use prepare::Prepared;
-pub(crate) use prerequisites::{Need, Purpose};
+pub(crate) use prerequisites::Need;
+use prerequisites::Purpose;

@@ -21,12 +21,16 @@ pub(crate) struct Prepared {
 impl Prepared {
     /// The sources that have changed since they were built.
     pub(crate) fn changes(&self) -> Result<Changes> {
-        let mut files = Vec::new();
-        for built in &self.built {
-            files.extend_from_slice(built.changes()?.files());
-        }
-        Ok(Changes::from_iter(files))
+        changes_of(&self.built)
     }
+}
+
+fn changes_of(trees: &[BuiltFrom]) -> Result<Changes> {
+    let mut files = Vec::new();
+    for built in trees {
+        files.extend_from_slice(built.changes()?.files());
+    }
+    Ok(Changes::from_iter(files))
 }
 
 impl Executor<'_> {
@@ -78,19 +82,43 @@ impl Executor<'_> {
             let (main, targets) = (&project.main, targets()?);
             let step = (self.ctx).ask_planner(&main.tree, |it| Ok(it.build(&targets)))?;
             self.carry_out(main, &prepared.configuration, vec![step])?;
-            let changes = prepared.changes()?;
-            if changes.is_empty() {
-                prepared.built.extend(self.built_from(main)?);
+            prepared.built.extend(self.built_from(main)?);
+            if self.has_settled(main, &prepared.built, round)? {
                 return Ok(prepared);
-            } else if round == MOST_ROUNDS {
-                let dir = main.tree.dir().into();
-                return Err(hlsl_build::Error::KeepsChanging { dir, changes }.into());
             }
-            (self.ctx).note(format!(
-                "{changes} changed meanwhile, so the build goes again"
-            ));
             (project.main.refresh, round) = (Refresh::IfStale, round + 1);
         }
+    }
+
+    /// Brings a distribution up to date, for its own sake.
+    pub(crate) fn build_distribution(&self, llvm: &Llvm) -> Result<()> {
+        let (mut llvm, mut round) = (llvm.clone(), 1);
+        loop {
+            let mut built = Vec::new();
+            let _lock = self.provide_llvm(&llvm, Purpose::AskedFor, &mut built)?;
+            match &mut llvm {
+                Llvm::Own { job, .. } if !self.has_settled(job, &built, round)? => {
+                    (job.refresh, round) = (Refresh::IfStale, round + 1);
+                }
+                _ => return Ok(()),
+            }
+        }
+    }
+
+    /// Whether all that was `built` for `job` is still what is on disk. After the
+    /// last round, it is an error if not.
+    fn has_settled(&self, job: &Job, built: &[BuiltFrom], round: usize) -> Result<bool> {
+        let changes = changes_of(built)?;
+        if changes.is_empty() {
+            return Ok(true);
+        } else if round == MOST_ROUNDS {
+            let dir = job.tree.dir().into();
+            return Err(hlsl_build::Error::KeepsChanging { dir, changes }.into());
+        }
+        (self.ctx).note(format!(
+            "{changes} changed meanwhile, so the build goes again"
+        ));
+        Ok(false)
     }
 
     /// What the job's tree, whose lock is held, has just been built from.

@@ -35,7 +35,7 @@ impl Need {
 
 /// Why a distribution is made ready.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Purpose {
+pub(super) enum Purpose {
     AskedFor,
     /// Building it is announced, or refused.
     Prerequisite(Need),
@@ -78,7 +78,7 @@ impl Executor<'_> {
     }
 
     /// Makes the distribution ready, and keeps it so while the lock lives.
-    pub(crate) fn provide_llvm(
+    pub(super) fn provide_llvm(
         &self,
         llvm: &Llvm,
         purpose: Purpose,

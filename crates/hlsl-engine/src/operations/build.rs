@@ -3,7 +3,7 @@ use hlsl_build::Refresh;
 use hlsl_resolve::{Key, Source};
 use hlsl_worktree::Kind;
 
-use crate::build::{Need, Purpose};
+use crate::build::Need;
 use crate::project::{Llvm, Project};
 use crate::{BuildFlags, Engine, Error, Plan, Result, Target, check};
 
@@ -63,6 +63,7 @@ impl Engine {
         }
         project.main.refresh = request.refresh(Refresh::IfStale);
         check::project(&ctx, &project)?;
+        check::targets(&ctx, targets)?;
         let targets = targets.to_vec();
         Ok(Plan::new(ctx, move |executor| {
             executor.build(&project, Need::of_dxc(&targets), || Ok(targets.clone()))?;
@@ -102,7 +103,7 @@ impl Engine {
             Llvm::System(_) => {}
         }
         Ok(Plan::new(ctx, move |executor| {
-            executor.provide_llvm(&llvm, Purpose::AskedFor, &mut Vec::new())?;
+            executor.build_distribution(&llvm)?;
             Ok(llvm.prefix().into())
         }))
     }

@@ -87,7 +87,7 @@ impl TestDriver {
     }
 
     /// Runs lit on this driver, and learns which `device` the Vulkan suites take.
-    pub(super) fn run_lit(
+    pub(crate) fn run_lit(
         &self,
         executor: &Executor,
         tests: &BuiltTests,

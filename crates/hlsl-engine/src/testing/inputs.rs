@@ -11,6 +11,9 @@ use super::Selected;
 use super::built::BuiltTests;
 use crate::{Error, Result};
 
+/// What a test of LLVM or DXC reads in its own directory, by their conventions.
+const BESIDE_A_TEST: [&str; 2] = ["Inputs", "lit.local.cfg"];
+
 pub(super) struct TestInputs {
     watch: Watch,
     /// Whether only some of the watched tests are run.
@@ -22,11 +25,18 @@ impl TestInputs {
         let (project, mut paths) = (tests.project, Vec::new());
         match tests.selected {
             _ if tests.options.updates_tests() => {}
-            Selected::Paths(own) => paths.clone_from(own),
-            Selected::Offload(..) => {
-                paths.push(project.offload_or_target().path().join("test"));
-                paths.extend(project.golden.iter().map(|it| it.path().into()));
+            Selected::Paths(own) => {
+                let dirs = own
+                    .iter()
+                    .filter(|it| it.is_file())
+                    .filter_map(|it| it.parent());
+                paths.extend(dirs.flat_map(|dir| BESIDE_A_TEST.map(|name| dir.join(name))));
+                paths.extend_from_slice(own);
             }
+            Selected::Offload(..) => paths.push(project.offload_or_target().path().join("test")),
+        }
+        if let Selected::Offload(..) = tests.selected {
+            paths.extend(project.golden.iter().map(|it| it.path().into()));
         }
         // Unlike a distribution, a DXC can be rebuilt under a running test.
         let uses_dxc = tests.suites.iter().any(|suite| suite.needs_dxc());
@@ -34,6 +44,7 @@ impl TestInputs {
             let library = format!("{DLL_PREFIX}dxcompiler{DLL_SUFFIX}");
             let files = [
                 format!("dxc{EXE_SUFFIX}"),
+                format!("dxv{EXE_SUFFIX}"),
                 format!("../lib/{library}"),
                 library,
             ];

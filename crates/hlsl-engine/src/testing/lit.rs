@@ -25,7 +25,7 @@ pub(crate) struct LitOutcome {
 
 impl Executor<'_> {
     /// Runs lit in `env`, until `stop` is cancelled.
-    pub(crate) fn run_lit(
+    pub(super) fn run_lit(
         &self,
         tests: &BuiltTests,
         env: &Environment,
@@ -120,8 +120,10 @@ impl LitOutcome {
             results.filter(|it| !matches!(it.status(), Status::Skipped | Status::Excluded));
         let ran = Vec::from_iter(reached.map(|it| it.full_name()));
         let (missing, variables) = (requested.missing(&ran), tests.options.narrowing_variables());
-        let may_lack =
-            !requested.is_exact() && (ending == Ending::AtLimit || !variables.is_empty());
+        let may_lack = !requested.is_exact()
+            && (ending == Ending::AtLimit
+                || !variables.is_empty()
+                || requested.is_narrowed_by_tree());
         if missing.is_empty() && !may_lack {
             // lit is content when one of several selectors matches.
             return match tests.selected {
