@@ -73,15 +73,29 @@ fn a_prerequisite_that_is_edited_while_the_suite_builds_is_built_again() {
 
 #[test]
 fn a_cache_script_that_is_edited_during_the_build_is_taken_in() {
-    for (command, tree) in [("build", "build"), ("dist", "build-dist")] {
+    for (command, tree, owner, script) in [
+        (
+            "build",
+            "build",
+            Repo::Llvm,
+            "clang/cmake/caches/HLSL.cmake",
+        ),
+        (
+            "dist",
+            "build-dist",
+            Repo::Offload,
+            "cmake/caches/StandaloneDistribution.cmake",
+        ),
+    ] {
         let sample = Sample::new();
         let llvm = sample.checkout(Repo::Llvm);
-        let script = llvm.join("clang/cmake/caches/HLSL.cmake");
+        let script = sample.checkout(owner).join(script);
         let edit = format!("rm \"$0\"; echo 'set(LATE yes CACHE STRING \"\")' >>'{script}'");
         sample.hook(Point::Build, &edit);
-        hd!(sample, llvm, command)
-            .ok()
-            .says("HLSL.cmake changed meanwhile");
+        hd!(sample, llvm, command).ok().says(&format!(
+            "{} changed meanwhile",
+            script.file_name().unwrap()
+        ));
         assert!(read(llvm.join(tree).join("CMakeCache.txt")).contains("LATE:STRING=yes"));
     }
 }
@@ -95,8 +109,10 @@ fn a_moved_prefix_keeps_the_users_files_and_no_former_ones() {
             sample.add_worktree(Repo::Llvm, "a"),
             sample.root().join("llvm-project.b"),
         );
-        let header = "clang/lib/Headers/hlsl/former.h";
+        let (header, lists) = ("clang/former.h", "clang/CMakeLists.txt");
         write(old.join(header), "");
+        let installs = "install(FILES former.h DESTINATION include)\n";
+        write(old.join(lists), read(old.join(lists)) + installs);
         hd!(sample, old, "dist").ok();
         let has = |checkout: &Utf8Path, name: &str| {
             let prefix = walkdir::WalkDir::new(checkout.join("build-dist/install"));
@@ -111,7 +127,7 @@ fn a_moved_prefix_keeps_the_users_files_and_no_former_ones() {
             fs_err::remove_file(old.join("build-dist/install/hd-install-files.json")).unwrap();
         }
         sample.git(&old, ["worktree", "move", old.as_str(), new.as_str()]);
-        fs_err::remove_file(new.join(header)).unwrap();
+        sample.git(&new, ["restore", lists]);
         sample.set_label(&new, "moved");
         multiply(&sample, "clang-vk").args(["--llvm", "b"]).ok();
         assert_eq!(sample.last_compiler().label, "moved");

@@ -69,12 +69,16 @@ fn finding_the_includes_does_not_configure_the_project_twice() {
 }
 
 #[test]
-fn an_include_that_is_edited_while_cmake_runs_takes_effect() {
+fn an_include_that_is_edited_while_cmake_runs_counts_as_not_built() {
     let project = with_includes();
     let edit = "file(WRITE ${CMAKE_SOURCE_DIR}/text D)";
     let once = format!("file(READ text old)\nif(old STREQUAL d)\n{edit}\nendif()\nset(OPTION 1)\n");
     write(project.top.join("options.cmake"), once);
+    let unbuilt = || project.tree.built_from().unwrap().changes().unwrap();
+    assert_eq!(choice(&project), "ad");
+    assert_eq!(unbuilt().files(), [project.top.join("text")]);
     assert_eq!(choice(&project), "aD");
+    assert!(unbuilt().is_empty());
 }
 
 #[test]

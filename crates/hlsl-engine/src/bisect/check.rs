@@ -88,7 +88,10 @@ impl Check {
             }
         };
         project.main.configuration(ctx)?;
-        check::outside_prefix(&project)?;
+        // A search of LLVM refuses any outside prefix, later and with its own reason.
+        if kind != Kind::Llvm {
+            check::outside_prefix(&project)?;
+        }
         if let Some(selected) = &selected {
             check::lit(ctx, selected, &request.lit_args, None)?;
             // Other commits of the suite may have a test that this checkout lacks.

@@ -37,7 +37,8 @@ fn a_run_that_was_stored_before_there_were_limits_opens_whole() {
     let temp = tempfile::tempdir().unwrap();
     let root = hlsl_fs::canonicalize(temp.path()).unwrap();
     let store = Store::new(root.join("runs"), &root);
-    let report = Report::from_iter([result("FAIL", &"x".repeat(Limit::OneTest.most()))]);
+    let huge = entry(0, "FAIL", &"x".repeat(Limit::OneTest.most()));
+    let report: Report = serde_json::from_str(&format!(r#"{{"tests": [{huge}]}}"#)).unwrap();
     let recording = store.begin(&root, None, Setup::default()).unwrap();
     let run = recording.finish(&report, RunState::Complete).unwrap();
     assert!(store.report(&run).unwrap() == report);
@@ -59,7 +60,7 @@ fn a_file_past_the_limit_is_refused_by_name_before_it_is_read() {
         .unwrap();
     let path = hlsl_fs::canonicalize(file.path()).unwrap();
     let message = Report::read(&path).unwrap_err().to_string();
-    assert_eq!(message, format!("{path} is past the limit of 256 MiB"));
+    assert_eq!(message, format!("{path} is past the limit of 512 MiB"));
 }
 
 #[test]
