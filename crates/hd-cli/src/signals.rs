@@ -1,6 +1,5 @@
-//! Turns Ctrl-C and SIGTERM into the engine's cancel token.
+//! Turns Ctrl-C, SIGTERM and SIGHUP into the engine's cancel token.
 
-use std::io::IsTerminal;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
 use std::thread::sleep;
@@ -32,13 +31,11 @@ impl Signals {
     }
 
     pub fn watch(&self, out: Arc<Output>) -> std::io::Result<()> {
-        // The programs are in groups of their own, which a closed terminal does not
-        // reach. Under `nohup` there is no terminal, and the signal stays ignored.
-        #[cfg(unix)]
-        let hang_up = std::io::stderr().is_terminal().then_some(consts::SIGHUP);
-        #[cfg(windows)]
-        let hang_up = std::io::stderr().is_terminal().then_some(consts::SIGBREAK);
-        for signal in [consts::SIGINT, consts::SIGTERM].into_iter().chain(hang_up) {
+        // The programs are in groups of their own, which a closed terminal does not reach.
+        for signal in [consts::SIGINT, consts::SIGTERM]
+            .into_iter()
+            .chain(hang_up())
+        {
             signal_hook::flag::register_usize(signal, self.received.clone(), signal as usize)?;
         }
         let signals = self.clone();
@@ -60,4 +57,18 @@ impl Signals {
         });
         Ok(())
     }
+}
+
+/// `None` under `nohup`, where the signal is to stay ignored.
+#[cfg(unix)]
+#[allow(unsafe_code, reason = "no safe call tells whether a signal is ignored")]
+fn hang_up() -> Option<i32> {
+    // SAFETY: to ignore a signal installs no handler.
+    let before = unsafe { libc::signal(libc::SIGHUP, libc::SIG_IGN) };
+    (before != libc::SIG_IGN).then_some(consts::SIGHUP)
+}
+
+#[cfg(windows)]
+fn hang_up() -> Option<i32> {
+    Some(consts::SIGBREAK)
 }

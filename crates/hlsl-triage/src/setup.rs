@@ -147,6 +147,16 @@ impl Setup {
         self.environment = values.collect();
     }
 
+    /// Whether lit was told, for this run alone, to excuse or pass over tests.
+    pub(crate) fn relabels_results(&self) -> bool {
+        let has_option = |word: &String| word.starts_with("--xf") || word.starts_with("--uns");
+        let has_variable = |name| self.environment.contains_key(name);
+        self.lit_args.iter().any(has_option)
+            || ["LIT_XFAIL", "LIT_UNSUPPORTED"]
+                .into_iter()
+                .any(has_variable)
+    }
+
     /// What differs from `self` to `later`. The command line is left out.
     pub fn differences(&self, later: &Self) -> Vec<SetupDifference> {
         let (mut before, mut after) = (self.facts(), later.facts());

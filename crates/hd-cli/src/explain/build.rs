@@ -66,6 +66,8 @@ impl From<&Error> for Failure {
             Error::BadPattern { .. } | Error::NotInLitSuite { .. } => {
                 Self::refused("selector", error)
             }
+            Error::UnusableLitArgument { .. } => Self::refused("usage", error)
+                .hint("leave it out of --lit-args, or of the variable LIT_OPTS"),
             _ => Self::refused("usage", error),
         }
     }

@@ -101,7 +101,10 @@ impl From<&Error> for Failure {
                 failed("nothing-executed").hint("drop --failed to run them all")
             }
 
-            LitFailed => failed("lit").suggest("check this machine", "hd doctor"),
+            LitFailed => failed("lit").suggest(
+                "if that blames no argument or file, check this machine",
+                "hd doctor",
+            ),
             TestsLeftOut { variables, .. } if variables.is_empty() => failed("interrupted")
                 .hint("look for a filter in the tree's LLVM_LIT_ARGS, or in lit's own message"),
             TestsLeftOut { variables, .. } => refused("selector").suggest(

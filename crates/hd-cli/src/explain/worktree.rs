@@ -48,13 +48,15 @@ impl From<&Error> for Failure {
                 refused("worktree").hint("move it away; it has been left as it is")
             }
             Error::WouldLose { losses } => {
-                let failure = refused("unsaved").hint(
-                    "nothing was removed; save that work, or discard it with `hd rm --force`",
-                );
-                match losses.iter().find_map(|loss| abandoned(&loss.work)) {
-                    Some(commit) => failure.suggest(
-                        "to keep a commit, in its repository",
-                        shell_line(["git", "branch", "NAME", commit]),
+                let failure = refused("unsaved")
+                    .hint("nothing was removed; save that work, or add --force to discard it");
+                match losses
+                    .iter()
+                    .find_map(|it| Some((&it.path, abandoned(&it.work)?)))
+                {
+                    Some((dir, commit)) => failure.suggest(
+                        "to keep a commit",
+                        shell_line(["git", "-C", dir.as_str(), "branch", "NAME", commit]),
                     ),
                     None => failure,
                 }

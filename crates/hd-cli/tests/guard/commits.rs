@@ -34,7 +34,7 @@ fn whatever_made_a_commit_rm_and_repair_keep_its_only_reflog() {
     for (number, maker) in MAKERS.iter().enumerate() {
         let commit = sh(&sample, &worktree, &leave_behind(maker));
         let rm = hd!(sample, worktree, "rm", "fix").exits(2);
-        rm.says(format!("git branch NAME {commit}"));
+        rm.says(format!("git -C {worktree} branch NAME {commit}"));
         fs_err::rename(&worktree, &away).unwrap();
         hd!(sample, sample.root(), "repair")
             .ok()

@@ -92,10 +92,9 @@ fn a_cache_script_that_is_edited_during_the_build_is_taken_in() {
         let script = sample.checkout(owner).join(script);
         let edit = format!("rm \"$0\"; echo 'set(LATE yes CACHE STRING \"\")' >>'{script}'");
         sample.hook(Point::Build, &edit);
-        hd!(sample, llvm, command).ok().says(&format!(
-            "{} changed meanwhile",
-            script.file_name().unwrap()
-        ));
+        hd!(sample, llvm, command)
+            .ok()
+            .says(format!("{} changed meanwhile", script.file_name().unwrap()));
         assert!(read(llvm.join(tree).join("CMakeCache.txt")).contains("LATE:STRING=yes"));
     }
 }

@@ -37,6 +37,30 @@ fn a_signal_stops_the_children_too_and_the_next_command_recovers() {
 }
 
 #[test]
+fn a_hang_up_stops_the_children_too_but_not_under_nohup() {
+    let sample = Sample::new();
+    let (dxc, gate) = (sample.checkout(Repo::Dxc), sample.gate(Point::Configure));
+    let hd = env!("CARGO_BIN_EXE_hd");
+    // The tests themselves may run under `nohup`.
+    let heed = "import os, signal, sys; signal.signal(1, signal.SIG_DFL); \
+                os.execv(sys.argv[1], sys.argv[1:])";
+    let python = sample.run("python3", &dxc);
+    let mut heeding = python.args(["-c", heed, hd, "build"]).spawn();
+    gate.wait_under(&mut heeding);
+    heeding.signal("HUP");
+    heeding.wait().exits(129);
+    hd_testkit::wait_until("the children end", || {
+        gate.arrivals().iter().all(|it| it.has_ended())
+    });
+
+    let mut ignoring = sample.run("nohup", &dxc).args([hd, "build"]).spawn();
+    ignoring.wait_until("it configures", |_| gate.arrivals().len() > 1);
+    ignoring.signal("HUP");
+    gate.open();
+    ignoring.wait().ok();
+}
+
+#[test]
 fn a_waiting_command_can_be_interrupted() {
     let sample = Sample::new();
     let build = || hd!(sample, sample.checkout(Repo::Dxc), "build").spawn();

@@ -52,6 +52,25 @@ fn an_inherited_variable_that_leaves_a_test_out_gives_no_pass() {
 }
 
 #[test]
+fn a_red_run_that_a_variable_cut_short_says_how_to_run_it_all() {
+    let sample = Sample::new();
+    sample.plant_regression(sample.checkout(Repo::Llvm));
+    let cut_short = test(&sample).args(TWO).env("LIT_FILTER_OUT", "add");
+    cut_short.exits(1).says("unset LIT_FILTER_OUT");
+}
+
+#[test]
+fn a_slip_in_a_bare_file_name_suggests_that_file_among_its_kin() {
+    let sample = Sample::new();
+    let tests = sample.checkout(Repo::Offload).join("test/Feature/HLSLLib");
+    for kind in ["16", "32", "fp64", "int16", "int64"] {
+        write(tests.join(format!("abs.{kind}.test")), "# RUN: true\n");
+    }
+    let slip = test(&sample).arg("abs.33.test").exits(2);
+    slip.says("Feature/HLSLLib/abs.32.test");
+}
+
+#[test]
 fn typed_options_narrow_on_purpose_and_inherited_ones_go_no_further() {
     let sample = Sample::new();
     for (typed, count) in [
@@ -97,7 +116,10 @@ fn a_variable_that_relabels_results_is_pointed_out() {
         ("LIT_OPTS", "--xfail Basic/multiply.test"),
     ] {
         let warning = format!("warning: {name}={value} changes which results");
+        test(&sample).exits(1);
         test(&sample).env(name, value).ok().says(&warning);
+        // The test is as red as before.
+        test(&sample).arg("--failed").exits(1).says(TWO[1]);
     }
 }
 

@@ -18,6 +18,8 @@ pub(super) struct Command {
     pub duration: Time,
     /// Later than the output's own time if the command left the output alone.
     pub logged_time: Time,
+    /// When it began and ended within its build, which tells it from another run.
+    pub span: [Time; 2],
 }
 
 pub(super) fn commands(dir: &Utf8Path) -> Result<HashMap<String, Command>> {
@@ -28,6 +30,7 @@ pub(super) fn commands(dir: &Utf8Path) -> Result<HashMap<String, Command>> {
         let command = Command {
             duration: (end - start + 1).saturating_mul(SECOND / 1000),
             logged_time,
+            span: [start, end],
         };
         Some((fields.next()?.into(), command))
     };

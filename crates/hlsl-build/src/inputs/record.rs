@@ -25,6 +25,8 @@ pub(super) struct Record {
     pub sources: BTreeMap<String, Source>,
     /// Where a new file could take part in the build unseen by Ninja.
     pub directories: BTreeMap<String, Fingerprint>,
+    /// What the commands made, by its path from the tree.
+    pub products: BTreeMap<String, Product>,
 }
 
 /// Whoever builds or configures the tree changes these.
@@ -39,6 +41,26 @@ pub(super) struct NinjaFiles {
 pub(super) struct Source {
     pub fingerprint: Fingerprint,
     pub digest: Option<String>,
+}
+
+/// A file as one run of a command left it.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) struct Product {
+    fingerprint: Fingerprint,
+    span: [Time; 2],
+}
+
+impl Product {
+    pub(super) fn of(path: &Utf8Path, span: [Time; 2]) -> Option<Self> {
+        let file = path.symlink_metadata().ok().filter(|it| !it.is_dir())?;
+        let fingerprint = Fingerprint::new(&file);
+        Some(Self { fingerprint, span })
+    }
+
+    /// Whether the file changed although its command did not run again.
+    pub(super) fn replaces(&self, old: &Self) -> bool {
+        self.span == old.span && !self.fingerprint.resembles(&old.fingerprint)
+    }
 }
 
 impl NinjaFiles {
@@ -102,6 +124,9 @@ impl Record {
         let mut recorded = sources.chain(&self.directories);
         self.ninja == NinjaFiles::of(dir)
             && recorded.all(|(path, old)| self.is_untouched(old, &statuses.of(path.as_ref())))
+            && self.products.iter().all(|(name, old)| {
+                Product::of(&dir.join(name), old.span).is_none_or(|now| !now.replaces(old))
+            })
     }
 
     /// The sources that have other content now.

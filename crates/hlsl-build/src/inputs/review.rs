@@ -8,7 +8,7 @@ use camino::{Utf8Path, Utf8PathBuf};
 use super::graph::{Edge, Graph, MANIFEST};
 use super::new_files::{self, NewFiles};
 use super::ninja_log::{self, Command};
-use super::record::{NinjaFiles, Record, Source};
+use super::record::{NinjaFiles, Product, Record, Source};
 use crate::fingerprint::{Status, Statuses, Time, modified};
 use crate::{Result, Tree, cmake_cache};
 
@@ -125,8 +125,25 @@ impl Review {
                 review.causes.extend(causes.into_iter().map(Into::into));
             }
         }
+        for &(edge, _) in made.iter().filter(|it| !is_manifest(it.0)) {
+            record.products.extend(products(dir, edge, &commands));
+        }
+        // One command may finish off what another made.
+        if !matches!(after, After::Build(_)) {
+            review.find_replaced(dir, old, &record);
+        }
         review.record = Some(record);
         Ok(review)
+    }
+
+    /// Ninja trusts any output that is newer than its inputs, whoever wrote it.
+    fn find_replaced(&mut self, dir: &Utf8Path, old: &Record, now: &Record) {
+        for (name, product) in &now.products {
+            if (old.products.get(name)).is_some_and(|old| product.replaces(old)) {
+                self.outputs.insert(name.clone());
+                self.causes.insert(dir.join(name));
+            }
+        }
     }
 
     /// Has Ninja make the spoilt outputs again whenever it next runs, and only
@@ -156,6 +173,19 @@ impl Review {
 
 fn is_manifest(edge: &Edge) -> bool {
     edge.outputs.iter().any(|output| output == MANIFEST)
+}
+
+/// Leaves out what is generated among the sources, where an edit may be work.
+fn products(
+    dir: &Utf8Path,
+    edge: &Edge,
+    commands: &HashMap<String, Command>,
+) -> impl Iterator<Item = (String, Product)> {
+    let is_inside = |name: &&String| Utf8Path::new(name).is_relative() && !name.starts_with("..");
+    edge.outputs.iter().filter(is_inside).filter_map(|name| {
+        let product = Product::of(&dir.join(name), commands.get(name)?.span)?;
+        Some((name.clone(), product))
+    })
 }
 
 fn examine(path: &Utf8Path, now: &Status, record: &Record) -> (Source, Option<Doubt>) {

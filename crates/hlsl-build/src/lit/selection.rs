@@ -205,20 +205,18 @@ impl Selection {
             .iter()
             .filter_map(|file| Some(file.rsplit_once('/')?.0));
         let mut near = hlsl_fs::near_misses(typed, files.iter().map(String::as_str).chain(dirs));
-        if near.is_empty() {
-            let stem = |path: &str| {
-                path.rsplit('/')
-                    .next()
-                    .unwrap_or(path)
-                    .split('.')
-                    .next()
-                    .map(str::to_owned)
-                    .unwrap_or_default()
-            };
-            let stems = hlsl_fs::near_misses(&stem(typed), files.iter().map(|file| stem(file)));
-            let with_stem =
-                |wanted: &String| files.iter().find(|file| stem(file) == *wanted).cloned();
-            near = stems.iter().filter_map(with_stem).collect();
+        fn name(path: &str) -> &str {
+            path.rsplit('/').next().unwrap_or(path)
+        }
+        fn stem(path: &str) -> &str {
+            name(path).split('.').next().unwrap_or_default()
+        }
+        for part in [name, stem] {
+            if near.is_empty() {
+                let parts = hlsl_fs::near_misses(part(typed), files.iter().map(|file| part(file)));
+                let file_with = |wanted: &String| files.iter().find(|file| part(file) == wanted);
+                near = parts.iter().filter_map(file_with).cloned().collect();
+            }
         }
         Error::NoSuchTest {
             selector: selector.typed.clone(),

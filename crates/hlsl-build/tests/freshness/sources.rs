@@ -184,3 +184,18 @@ fn what_was_built_from_stays_known_after_a_later_build() {
         [project.top.join("main.c")]
     );
 }
+
+#[test]
+fn an_overwritten_program_is_linked_again_even_past_a_configure() {
+    for configures in [false, true] {
+        let project = Project::built();
+        let (right, program) = (project.build().unwrap(), project.tree.dir().join("program"));
+        hd_testkit::write_program(&program, "echo another");
+        assert_eq!(project.tree.changed_sources().unwrap().files(), [program]);
+        if configures {
+            write(project.top.join("script.cmake"), "# edited\n");
+        }
+        assert_eq!(project.build().unwrap(), right);
+        assert!(project.take_compiled().is_empty() && project.build_plan().is_empty());
+    }
+}

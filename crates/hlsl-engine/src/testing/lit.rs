@@ -76,6 +76,12 @@ impl Executor<'_> {
                 "{changes} changed while the tests ran, so these results are from before that edit"
             ));
         }
+        let variables = tests.options.narrowing_variables().join(" ");
+        if lit.state == RunState::Interrupted && lit.fault.is_none() && !variables.is_empty() {
+            (self.ctx).warn(format!(
+                "not every test ran; to run them all: unset {variables}"
+            ));
+        }
         Ok(lit)
     }
 }

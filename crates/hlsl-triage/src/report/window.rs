@@ -112,6 +112,7 @@ impl<'a, R: Read> Window<'a, R> {
         let mut lines = self.rest().split(|&byte| byte == b'\n');
         error.is_eof()
             || (error.is_syntax()
+                && !self.rest().ends_with(b"}")
                 && lines.nth(error.line().saturating_sub(1)).map(<[u8]>::len)
                     == Some(error.column())
                 && lines.next().is_none())

@@ -40,9 +40,11 @@ impl Store {
                 }
                 read => read?,
             };
+            let is_relabelled = run.setup().relabels_results();
             for test in report.tests() {
                 match test.status() {
                     Status::Skipped | Status::Excluded => None,
+                    Status::XFail | Status::Unsupported if is_relabelled => None,
                     status if status.is_failure() => {
                         red.insert(test.full_name().into(), test.clone())
                     }

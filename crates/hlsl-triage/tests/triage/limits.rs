@@ -109,6 +109,7 @@ fn a_mistake_is_placed_and_nothing_may_follow_the_end() {
             format!(r#"{{"tests": [{good},]}}"#),
             "expected value, at byte 43",
         ),
+        (r#"{"tests": [],}"#.into(), "expected value, at byte 13"),
         (r#"{"tests": [], "tests": []}"#.into(), "a second `tests`"),
         (
             r#"{"tests": []}{"tests": []}"#.into(),

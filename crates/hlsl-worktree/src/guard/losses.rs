@@ -12,6 +12,8 @@ use crate::Worktree;
 pub struct Loss {
     /// The worktree's name.
     pub worktree: String,
+    /// Where it is.
+    pub path: Utf8PathBuf,
     /// What it holds.
     pub work: Work,
 }
@@ -81,7 +83,11 @@ fn some_of(paths: &[Utf8PathBuf]) -> String {
 
 impl Worktree {
     pub(crate) fn loss(&self, work: Work) -> Loss {
-        let worktree = self.name.clone();
-        Loss { worktree, work }
+        let (worktree, path) = (self.name.clone(), self.path().into());
+        Loss {
+            worktree,
+            path,
+            work,
+        }
     }
 }
