@@ -26,6 +26,7 @@ pub(super) struct Record {
     /// Where a new file could take part in the build unseen by Ninja.
     pub directories: BTreeMap<String, Fingerprint>,
     /// What the commands made, by its path from the tree.
+    #[serde(default)]
     pub products: BTreeMap<String, Product>,
 }
 
