@@ -3,6 +3,7 @@
 
 use std::collections::HashMap;
 use std::fs::Metadata;
+use std::panic::resume_unwind;
 use std::time::{Duration, SystemTime};
 
 use camino::{Utf8Path, Utf8PathBuf};
@@ -15,6 +16,9 @@ pub(crate) const SECOND: Time = 1_000_000_000;
 
 /// Linux stamps files from a clock that may advance only every 10 ms.
 const TICK: Time = SECOND / 80;
+
+/// For fewer, a thread costs more than it saves.
+const PATHS_PER_THREAD: usize = 1_000;
 
 /// Differs after any write to the file. Empty for one that is missing.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -94,13 +98,28 @@ impl<'a> Statuses<'a> {
         file.map(status).unwrap_or_default()
     }
 
-    /// The statuses of `paths`, such that any later write changes one. For that
-    /// it waits until the clock has left the tick of the latest change.
-    pub(crate) fn settled(reader: &'a Utf8Path, paths: &[&Utf8Path]) -> Vec<Status> {
-        let read = || {
+    /// Shares a long list among the cores, as git does.
+    pub(crate) fn of_all(reader: &'a Utf8Path, paths: &[&Utf8Path]) -> Vec<Status> {
+        let read = |paths: &[&Utf8Path]| {
             let mut statuses = Self::new(reader);
             Vec::from_iter(paths.iter().map(|path| statuses.of(path)))
         };
+        if paths.len() <= PATHS_PER_THREAD {
+            return read(paths);
+        }
+        let cores = std::thread::available_parallelism().map_or(1, usize::from);
+        let shares = paths.chunks(paths.len().div_ceil(cores).max(PATHS_PER_THREAD));
+        std::thread::scope(|scope| {
+            let threads = Vec::from_iter(shares.map(|share| scope.spawn(move || read(share))));
+            let joined = threads.into_iter().map(|thread| thread.join());
+            Vec::from_iter(joined.flat_map(|it| it.unwrap_or_else(|panic| resume_unwind(panic))))
+        })
+    }
+
+    /// The statuses of `paths`, such that any later write changes one. For that
+    /// it waits until the clock has left the tick of the latest change.
+    pub(crate) fn settled(reader: &'a Utf8Path, paths: &[&Utf8Path]) -> Vec<Status> {
+        let read = || Self::of_all(reader, paths);
         let (now, statuses) = (nanoseconds(SystemTime::now()), read());
         let latest = statuses
             .iter()

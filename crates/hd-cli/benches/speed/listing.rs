@@ -60,8 +60,13 @@ fn with_worktrees(count: usize) -> Sample {
 }
 
 fn peak_megabytes(sample: &Sample, program: &str, command: &str) -> f64 {
+    // Most of the peak is the program's own file, and how much of that the system
+    // maps depends on what wrote it. So each is measured as a new copy.
+    let copy = sample.dir().join("measured");
+    let _ = fs_err::remove_file(&copy);
+    fs_err::copy(program, &copy).unwrap();
     let time = sample.run("time", sample.checkout(Repo::Offload));
-    let ran = time.args(["-f%M", program, command]).ok();
+    let ran = time.args(["-f%M", copy.as_str(), command]).ok();
     let kibibytes: f64 = ran.stderr.lines().last().unwrap().parse().unwrap();
     kibibytes * 1024.0 / 1e6
 }

@@ -117,14 +117,16 @@ impl Record {
 
     /// Whether nothing at all has happened since. This reads no file.
     pub(super) fn is_current(&self, dir: &Utf8Path) -> bool {
-        let mut statuses = Statuses::new(dir);
-        let sources = self
-            .sources
-            .iter()
-            .map(|(path, source)| (path, &source.fingerprint));
-        let mut recorded = sources.chain(&self.directories);
-        self.ninja == NinjaFiles::of(dir)
-            && recorded.all(|(path, old)| self.is_untouched(old, &statuses.of(path.as_ref())))
+        if self.ninja != NinjaFiles::of(dir) {
+            return false;
+        }
+        let sources = self.sources.iter();
+        let sources = sources.map(|(path, source)| (path, &source.fingerprint));
+        let (paths, recorded): (Vec<_>, Vec<_>) = (sources.chain(&self.directories))
+            .map(|(path, old)| (Utf8Path::new(path), old))
+            .unzip();
+        let mut pairs = recorded.into_iter().zip(Statuses::of_all(dir, &paths));
+        pairs.all(|(old, now)| self.is_untouched(old, &now))
             && self.products.iter().all(|(name, old)| {
                 Product::of(&dir.join(name), old.span).is_none_or(|now| !now.replaces(old))
             })

@@ -199,3 +199,24 @@ fn an_overwritten_program_is_linked_again_even_past_a_configure() {
         assert!(project.take_compiled().is_empty() && project.build_plan().is_empty());
     }
 }
+
+#[test]
+fn among_thousands_of_headers_the_edited_one_is_named() {
+    let project = Project::new();
+    let names = Vec::from_iter((0..2_500).map(|number| format!("first/h{number}.h")));
+    for (number, name) in names.iter().enumerate() {
+        write(project.top.join(name), format!("extern int a{number};\n"));
+    }
+    let includes = names.iter().map(|name| format!("#include \"../{name}\"\n"));
+    write(
+        project.top.join("parts/part.c"),
+        String::from_iter(includes),
+    );
+    project.build().unwrap();
+    for name in [&names[0], &names[999], &names[2_499]] {
+        project.edit_unseen(name, "int a", "int b");
+        let changed = project.tree.changed_sources().unwrap();
+        assert_eq!(changed.files(), [project.top.join(name)]);
+        project.build().unwrap();
+    }
+}
