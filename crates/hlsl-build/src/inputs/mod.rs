@@ -36,6 +36,15 @@ impl Tree {
     /// still holds. The caller has the tree's lock.
     pub fn built_from(&self) -> Result<BuiltFrom> {
         let (unbuilt, record) = self.review(After::Nothing)?;
+        self.built_with(record, unbuilt)
+    }
+
+    /// The same straight after a build, which ended with a look at every source.
+    pub fn just_built_from(&self) -> Result<BuiltFrom> {
+        self.built_with(Record::read(self.dir())?, Changes::default())
+    }
+
+    fn built_with(&self, record: Record, unbuilt: Changes) -> Result<BuiltFrom> {
         Ok(BuiltFrom {
             tree: self.clone(),
             record,

@@ -82,7 +82,9 @@ impl Executor<'_> {
             let (main, targets) = (&project.main, targets()?);
             let step = (self.ctx).ask_planner(&main.tree, |it| Ok(it.build(&targets)))?;
             self.carry_out(main, &prepared.configuration, vec![step])?;
-            prepared.built.extend(self.built_from(main)?);
+            if !self.is_preview() {
+                prepared.built.push(main.tree.just_built_from()?);
+            }
             if self.has_settled(main, &prepared.built, round)? {
                 return Ok(prepared);
             }
