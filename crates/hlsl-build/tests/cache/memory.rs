@@ -25,7 +25,8 @@ fn links_fit_the_memory() {
 fn a_killed_compiler_is_recognised_through_each_cache() {
     for choice in [Choice::None, Choice::Ccache, Choice::Sccache] {
         let machine = Machine::new(choice, GCC);
-        let script = "case $* in *-E*) ;; *other.c*) kill -9 $$ ;; esac\nexec /usr/bin/gcc \"$@\"";
+        let script =
+            "case $* in -E* | *' -E'*) ;; *other.c*) kill -9 $$ ;; esac\nexec /usr/bin/gcc \"$@\"";
         write_program(machine.sample.bin().join("gcc"), script);
         let failed = machine.ninja(&machine.tree("first", "build")).exits(1);
         let job = killed_job(&failed.stdout).unwrap_or_else(|| panic!("{failed}"));
