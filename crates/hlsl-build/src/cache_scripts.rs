@@ -49,9 +49,13 @@ pub(crate) fn changes(
             found.push(Staleness::Script(script.into()));
         }
     }
-    let included = stamp.included.iter().flatten();
-    let edited = included.filter(|(path, old)| digest(path) != **old);
-    found.extend(edited.map(|(path, _)| Staleness::Script(path.clone())));
+    found.extend(
+        stamp
+            .included
+            .iter()
+            .flat_map(edited)
+            .map(Staleness::Script),
+    );
     Ok(found)
 }
 
@@ -72,9 +76,13 @@ impl ReadScripts {
     }
 
     pub(crate) fn edited(&self) -> impl Iterator<Item = Utf8PathBuf> {
-        let edited = self.0.iter().filter(|(path, old)| digest(path) != **old);
-        edited.map(|(path, _)| path.clone())
+        edited(&self.0)
     }
+}
+
+fn edited(digests: &BTreeMap<Utf8PathBuf, String>) -> impl Iterator<Item = Utf8PathBuf> {
+    let edited = digests.iter().filter(|(path, old)| digest(path) != **old);
+    edited.map(|(path, _)| path.clone())
 }
 
 /// Fills in what an older release's stamp lacks, and tells whether it did. A

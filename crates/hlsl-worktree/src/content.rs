@@ -1,13 +1,13 @@
 //! What a checkout holds: a commit, and the files that differ from it.
 
 use std::collections::{BTreeSet, HashSet};
-use std::io::{Seek, Write};
 
 use camino::{Utf8Path, Utf8PathBuf};
 use hlsl_fs::Environment;
 
+use crate::change::writer::file_of;
 use crate::git::Git;
-use crate::{Result, Worktree};
+use crate::{Result, Worktree, status};
 
 /// A worktree's commit and what differs from it, at one moment.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -57,17 +57,13 @@ fn changed_files(
     read: &[&Utf8Path],
     env: &Environment,
 ) -> Result<BTreeSet<Utf8PathBuf>> {
-    let ask = |question: &str| {
-        let words = question.split(' ').chain(["-z", "--"]);
-        Git::new(top, env).read(words.chain(within.iter().copied()))
-    };
-    let status = ask("status --porcelain --no-renames --ignore-submodules=dirty -uno")?;
-    let paths = status.split('\0').filter_map(|entry| entry.get(3..));
-    let mut changed: BTreeSet<Utf8PathBuf> = paths.map(Into::into).collect();
+    let ask = |question: &[&str]| Git::new(top, env).read([question, &["--"], within].concat());
+    let status = ask(&[&status::TRACKED_CHANGES[..], &["--ignore-submodules=dirty"]].concat())?;
+    let mut changed = BTreeSet::from_iter(status::paths_in(&status));
 
     let inside = read.iter().filter_map(|path| path.strip_prefix(top).ok());
     let mut untracked: HashSet<&str> = inside.map(Utf8Path::as_str).collect();
-    let (index, mut overlooked) = (ask("ls-files -v --stage")?, Vec::new());
+    let (index, mut overlooked) = (ask(&["ls-files", "-v", "--stage", "-z"])?, Vec::new());
     for (details, path) in index.split('\0').filter_map(|it| it.split_once('\t')) {
         untracked.remove(path);
         if details.starts_with("H 10") {
@@ -101,9 +97,9 @@ fn edited(top: &Utf8Path, files: &[(&str, &str)], env: &Environment) -> Result<V
     if files.is_empty() {
         return Ok(Vec::new());
     }
-    let mut paths = tempfile::tempfile()?;
-    (files.iter()).try_for_each(|(path, _)| writeln!(paths, "{path}"))?;
-    paths.rewind()?;
+    let paths = file_of(&String::from_iter(
+        files.iter().map(|(path, _)| format!("{path}\n")),
+    ))?;
     let ids = Git::new(top, env).read_from(["hash-object", "--stdin-paths"], paths)?;
     let pairs = files.iter().zip(ids.lines());
     let edited = pairs.filter(|((_, old), id)| old != id);

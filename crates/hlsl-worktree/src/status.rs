@@ -8,6 +8,26 @@ use hlsl_fs::Environment;
 use crate::git::Git;
 use crate::{Result, Worktree};
 
+/// Asks git which tracked files differ from HEAD, on one core.
+pub(crate) const TRACKED_CHANGES: [&str; 9] = [
+    "-c",
+    "core.preloadIndex=false",
+    "-c",
+    "index.threads=1",
+    "status",
+    "--porcelain",
+    "-z",
+    "--no-renames",
+    "-uno",
+];
+
+/// The paths in git's answer to [`TRACKED_CHANGES`].
+pub(crate) fn paths_in(entries: &str) -> impl Iterator<Item = Utf8PathBuf> {
+    entries
+        .split('\0')
+        .filter_map(|entry| Some(entry.get(3..)?.into()))
+}
+
 impl Worktree {
     /// A `git` command that acts on this worktree, whatever `GIT_DIR` says.
     pub fn git(&self, env: &Environment) -> Result<Command> {
@@ -45,11 +65,8 @@ impl Worktree {
     /// worktree: those under the paths `within`, or with none, all. It takes
     /// one core, so that it can run beside other work.
     pub fn changed_files(&self, within: &[&str], env: &Environment) -> Result<Vec<Utf8PathBuf>> {
-        let status = ["status", "--porcelain", "-z", "--no-renames", "-uno"];
-        let one_thread = ["-c", "core.preloadIndex=false", "-c", "index.threads=1"];
-        let entries = self.run_git(&[&one_thread[..], &status, &["--"], within].concat(), env)?;
-        let paths = entries.split('\0').filter_map(|entry| entry.get(3..));
-        Ok(paths.map(Into::into).collect())
+        let entries = self.run_git(&[&TRACKED_CHANGES[..], &["--"], within].concat(), env)?;
+        Ok(paths_in(&entries).collect())
     }
 
     /// Its [branch](Self::branch), or the one that an unfinished rebase or

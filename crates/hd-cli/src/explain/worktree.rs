@@ -1,3 +1,4 @@
+use camino::Utf8Path;
 use hlsl_worktree::{Error, Work};
 
 use crate::Failure;
@@ -50,21 +51,19 @@ impl From<&Error> for Failure {
             Error::WouldLose { losses } => {
                 let failure = refused("unsaved")
                     .hint("nothing was removed; save that work, or add --force to discard it");
-                match losses
-                    .iter()
-                    .find_map(|it| Some((&it.path, abandoned(&it.work)?)))
-                {
-                    Some((dir, commit)) => failure.suggest(
-                        "to keep a commit",
-                        shell_line(["git", "-C", dir.as_str(), "branch", "NAME", commit]),
-                    ),
+                let keeping = losses.iter().find_map(|loss| match &loss.work {
+                    Work::Abandoned(commit) => Some(branch_command(&loss.path, commit)),
+                    _ => None,
+                });
+                match keeping {
+                    Some(command) => failure.suggest("to keep a commit", command),
                     None => failure,
                 }
             }
             Error::HoldsWork { dir, work, .. } => match work.first() {
                 Some(Work::Abandoned(commit)) => refused("unsaved").suggest(
                     "give the commit a branch, and try again",
-                    shell_line(["git", "-C", dir.as_str(), "branch", "NAME", commit]),
+                    branch_command(dir, commit),
                 ),
                 Some(Work::SubmoduleCommits(path)) => refused("unsaved").hint(format!(
                     "push them, or move {} elsewhere, and try again",
@@ -99,9 +98,6 @@ impl From<&Error> for Failure {
     }
 }
 
-fn abandoned(work: &Work) -> Option<&str> {
-    match work {
-        Work::Abandoned(commit) => Some(commit),
-        _ => None,
-    }
+fn branch_command(dir: &Utf8Path, commit: &str) -> String {
+    shell_line(["git", "-C", dir.as_str(), "branch", "NAME", commit])
 }

@@ -56,8 +56,8 @@ impl Planner<'_> {
             true => "bin/llvm-lit.py",
             false => "bin/llvm-lit",
         });
-        let external = cache.program(&["LLVM_EXTERNAL_LIT", "LLVM_LIT"]);
-        let lit = external.filter(|_| !own.exists()).unwrap_or(own.as_str());
+        let external = external_lit(&cache).filter(|_| !own.exists());
+        let lit = external.unwrap_or(own.as_str());
         let mut argv = vec![python(&cache).to_owned(), lit.into()];
         let configured = configured_options(&cache, &tree)?;
         request.is_narrowed_by_tree = configured.narrows();
@@ -79,6 +79,10 @@ impl Planner<'_> {
         };
         Ok(Step::new(reason, action).running(argv, &cwd))
     }
+}
+
+pub(super) fn external_lit(cache: &CmakeCache) -> Option<&str> {
+    cache.program(&["LLVM_EXTERNAL_LIT", "LLVM_LIT"])
 }
 
 pub(super) fn python(cache: &CmakeCache) -> &str {

@@ -6,7 +6,7 @@ use hlsl_fs::Environment;
 use hlsl_process::Process;
 
 use super::Options;
-use super::command::{configured_options, python};
+use super::command::{configured_options, external_lit, python};
 use crate::cmake_cache::CmakeCache;
 use crate::{Result, Tree};
 
@@ -58,8 +58,7 @@ fn intended_seconds(config: &str) -> Option<u32> {
 /// Under an older lit the limit does no harm, so this only saves starting Python.
 fn lit_version(cache: &CmakeCache, tree: &Tree) -> Option<u32> {
     let own = tree.checkout().join("llvm/utils/lit/lit.py");
-    let lit = cache.program(&["LLVM_EXTERNAL_LIT", "LLVM_LIT"]);
-    let lit = hlsl_fs::resolve_path(lit.map_or(&own, Utf8Path::new));
+    let lit = hlsl_fs::resolve_path(external_lit(cache).map_or(&own, Utf8Path::new));
     let text = hlsl_fs::read_text(&lit.with_file_name("lit/__init__.py")).ok()??;
     number_after(&text, "__versioninfo__ = (")
 }

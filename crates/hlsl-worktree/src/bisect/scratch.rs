@@ -90,10 +90,10 @@ impl Scratch {
     /// submodules. Untouched files keep their times, and build trees stay.
     pub fn check_out(&self, source: &Worktree, commit: &str) -> Result<Worktree> {
         self.bring_to(source, commit, |is_whole, dir| {
-            if !is_whole {
-                self.create(source, commit)?;
+            match is_whole {
+                true => self.note_visit(source.kind, commit)?,
+                false => self.create(source, commit)?,
             }
-            self.note_visit(source.kind, commit)?;
             self.move_to(commit, dir)
         })
     }
