@@ -72,14 +72,33 @@ fn living<'a>(system: &'a mut System, family: &mut HashSet<Pid>) -> Vec<&'a Proc
     all
 }
 
+/// The group is 0 where its leader is outside our container, which rustix does not allow for.
 #[cfg(unix)]
 fn group_of(pid: Pid) -> Option<Pid> {
-    let pid = rustix::process::Pid::from_raw(pid.as_u32().cast_signed());
-    let group = rustix::process::getpgid(pid).ok()?;
-    Some(Pid::from_u32(group.as_raw_pid().cast_unsigned()))
+    let pid = nix::unistd::Pid::from_raw(pid.as_u32().cast_signed());
+    let group = nix::unistd::getpgid(Some(pid)).ok()?;
+    Some(Pid::from_u32(group.as_raw().cast_unsigned()))
 }
 
 #[cfg(windows)]
 fn group_of(_: Pid) -> Option<Pid> {
     None
+}
+
+#[cfg(all(test, target_os = "linux"))]
+mod tests {
+    use super::*;
+
+    /// Process 1 of a container is in group 0, and so are the kernel's threads.
+    #[test]
+    fn the_first_processes_have_the_groups_that_the_kernel_lists() {
+        for pid in [1, 2, std::process::id()] {
+            let Ok(stat) = std::fs::read_to_string(format!("/proc/{pid}/stat")) else {
+                continue;
+            };
+            let (_, fields) = stat.rsplit_once(") ").unwrap();
+            let group = fields.split(' ').nth(2).unwrap().parse().ok();
+            assert_eq!(group_of(Pid::from_u32(pid)), group.map(Pid::from_u32));
+        }
+    }
 }

@@ -72,7 +72,7 @@ fn an_output_can_go_to_a_file() {
 
 #[test]
 fn a_child_leaves_our_group_only_if_we_can_stop_it_or_ask_for_that() {
-    let ours = rustix::process::getpgrp().as_raw_pid().to_string();
+    let ours = nix::unistd::getpgrp().to_string();
     let stays = |set: fn(Process) -> Process| {
         let mut command = sh("cut -d ' ' -f 5 /proc/$$/stat");
         let output = set(Process::new(&mut command)).output().unwrap();
