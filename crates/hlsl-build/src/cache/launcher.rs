@@ -1,14 +1,15 @@
 use camino::{Utf8Path, Utf8PathBuf};
 use hlsl_fs::Environment;
 
+use super::launcher_settings::{SETTINGS_SUFFIX, key};
 use super::select::{LAUNCHER_VARIABLES, NO_PRECOMPILED_HEADERS};
-use super::{CompilerCache, DIRECTORY, Error, Result};
+use super::{CompilerCache, DIRECTORY, Error, Result, Tool};
 
-const SCRIPT: &str = include_str!("launcher.sh");
+const PROGRAM: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/launcher"));
 
 /// What one build tree runs its compiler through.
 ///
-/// On Unix that is a script in the build directory, which needs neither this
+/// On Unix that is a program in the build directory, which needs neither this
 /// library nor its environment. On Windows it is the cache's own program, and
 /// worktrees share nothing.
 #[derive(Clone, Debug)]
@@ -17,6 +18,7 @@ pub struct Launcher {
     worktree: Utf8PathBuf,
     build_dir: Utf8PathBuf,
     other: Option<(String, Utf8PathBuf)>,
+    allows_precompiled_headers: bool,
 }
 
 impl CompilerCache {
@@ -28,6 +30,7 @@ impl CompilerCache {
             worktree: hlsl_fs::resolve_path(worktree),
             build_dir: hlsl_fs::resolve_path(build_dir),
             other: None,
+            allows_precompiled_headers: false,
         }
     }
 }
@@ -43,27 +46,44 @@ impl Launcher {
         self
     }
 
+    /// Leaves precompiled headers to the project, where worktrees can share in
+    /// spite of them: under ccache on Unix, with no distributor.
+    #[must_use]
+    pub fn with_precompiled_headers(mut self) -> Self {
+        self.allows_precompiled_headers = cfg!(unix)
+            && self.cache.tool() == Some(Tool::Ccache)
+            && self.cache.distributor.is_none();
+        self
+    }
+
+    /// Whether a launcher turned precompiled headers off in a tree that was
+    /// configured with these arguments. To turn them on compiles everything again.
+    pub fn disabled_precompiled_headers_in(arguments: &[String]) -> bool {
+        let mut pairs = arguments.windows(2);
+        pairs.any(|pair| pair[0].contains(&format!("/{DIRECTORY}/")) && pair[1] == disabling())
+    }
+
     /// The arguments that make CMake use it, to go after the user's. They
-    /// depend only on the tool and the build directory.
+    /// depend only on the tool, the build directory and the choice above.
     pub fn cmake_arguments(&self) -> Vec<String> {
         let Some((name, program)) = self.front() else {
             return Vec::new();
         };
         let launcher = if cfg!(unix) {
-            &self.script_path(name)
+            &self.path(name)
         } else {
             program
         };
         let mut arguments = LAUNCHER_VARIABLES
             .map(|variable| format!("-D{variable}={launcher}"))
             .to_vec();
-        if self.cache.disables_precompiled_headers {
-            arguments.push(format!("-D{NO_PRECOMPILED_HEADERS}=ON"));
+        if self.cache.disables_precompiled_headers && !self.allows_precompiled_headers {
+            arguments.push(disabling());
         }
         arguments
     }
 
-    /// Sets the variables that Ninja needs where there is no script to hold them.
+    /// Sets the variables that Ninja needs where there is no launcher to hold them.
     pub fn apply(&self, env: &mut Environment) {
         if !cfg!(unix) {
             self.cache.variables.apply(env);
@@ -73,19 +93,24 @@ impl Launcher {
         }
     }
 
-    /// Writes the script and its link, unless they are up to date. Call it
-    /// before CMake and before Ninja, with the build directory locked.
+    /// Writes the program, its settings and its link, unless they are up to date.
+    /// Call it before CMake and before Ninja, with the build directory locked.
     pub fn install(&self) -> Result<()> {
         let Some((name, program)) = self.front().filter(|_| cfg!(unix)) else {
             return Ok(());
         };
-        let path = self.script_path(name);
-        let script = self.script(name, program)?;
-        if !std::fs::read(&path).is_ok_and(|old| old == script.as_bytes()) {
-            hlsl_fs::replace(&path, &script)?;
-        }
-        #[cfg(unix)]
-        make_executable(&path, self.cache.variables.hold_a_password())?;
+        let (path, settings) = (self.path(name), self.settings(name, program)?);
+        let mode = if self.cache.variables.hold_a_password() {
+            0o600
+        } else {
+            0o644
+        };
+        put(
+            format!("{path}{SETTINGS_SUFFIX}").as_ref(),
+            settings.as_bytes(),
+            mode,
+        )?;
+        put(&path, PROGRAM, 0o755)?;
         if let Some((link, target)) = &self.other {
             point(&self.build_dir.join(link), target)?;
         }
@@ -101,51 +126,48 @@ impl Launcher {
         }
     }
 
-    fn script_path(&self, name: &str) -> Utf8PathBuf {
+    /// It is in every compile's command line, so a change compiles everything again.
+    fn path(&self, name: &str) -> Utf8PathBuf {
         self.build_dir.join(DIRECTORY).join(format!("via-{name}"))
     }
 
-    fn script(&self, name: &str, program: &Utf8Path) -> Result<String> {
-        let variables = &self.cache.variables;
-        let mut own = vec![
-            ("tool", name.into()),
-            ("program", program.to_string()),
-            ("build", self.build_dir.to_string()),
+    fn settings(&self, name: &str, program: &Utf8Path) -> Result<String> {
+        let (variables, other) = (&self.cache.variables, self.other.as_ref());
+        let is_inside =
+            self.build_dir.starts_with(&self.worktree) && self.build_dir != self.worktree;
+        let distributor = self.cache.distributor.as_ref();
+        let own = [
+            (key::TOOL, Some(name)),
+            (key::PROGRAM, Some(program.as_str())),
+            (key::BUILD, Some(self.build_dir.as_str())),
+            (key::WORKTREE, is_inside.then_some(self.worktree.as_str())),
+            (key::LINK, other.map(|it| it.0.as_str())),
+            (key::OTHER, other.map(|it| it.1.as_str())),
+            (key::DISTRIBUTOR, distributor.map(|it| it.1.as_str())),
+            (key::TEAM_SERVER, variables.sccache_server.as_deref()),
+            (key::REMOTE, variables.sccache_distributes.then_some("")),
+            (key::HAS_PREFIX, variables.ccache_has_prefix.then_some("")),
         ];
-        let below = self.build_dir.strip_prefix(&self.worktree);
-        if let depth @ 1.. = below.map_or(0, |below| below.components().count()) {
-            own.push(("worktree", self.worktree.to_string()));
-            own.push(("up", "../".repeat(depth)));
-        }
-        if let Some((link, other)) = &self.other {
-            own.extend([("other", other.to_string()), ("link", link.clone())]);
-        }
-        if let Some((_, distributor)) = &self.cache.distributor {
-            own.push(("distributor", distributor.to_string()));
-        }
-        if let Some(url) = &variables.sccache_remote {
-            own.push(("team_cache", url.clone()));
-        }
-        if variables.sccache_distributes {
-            own.push(("remote", "yes".into()));
-        }
-
-        let mut settings = String::new();
-        for (name, value) in &own {
-            settings += &format!("\n{name}={}", quote(value)?);
-        }
-        for (name, value) in &variables.defaults {
-            settings += &format!("\n[ -n \"${name}\" ] || export {name}={}", quote(value)?);
-        }
-        for (name, value) in &variables.fixed {
-            settings += &format!("\nexport {name}={}", quote(value)?);
-        }
-        Ok(SCRIPT.replacen("#settings", &settings, 1))
+        let own = own
+            .into_iter()
+            .filter_map(|(key, value)| Some((key, value?.to_owned())));
+        let lists = [
+            (key::DEFAULT, &variables.defaults),
+            (key::FIXED, &variables.fixed),
+        ];
+        let set = lists.into_iter().flat_map(|(key, list)| {
+            (list.iter()).map(move |(name, value)| (key, format!("{name}={value}")))
+        });
+        let entry = |(key, value): (&str, String)| match value.contains('\0') {
+            true => Err(Error::NulInSetting),
+            false => Ok(format!("{key}\0{value}\0")),
+        };
+        own.chain(set).map(entry).collect()
     }
 }
 
-fn quote(value: &str) -> Result<std::borrow::Cow<'_, str>> {
-    shlex::try_quote(value).map_err(|_| Error::NulInSetting)
+fn disabling() -> String {
+    format!("-D{NO_PRECOMPILED_HEADERS}=ON")
 }
 
 fn point(link: &Utf8Path, target: &Utf8Path) -> hlsl_fs::Result<()> {
@@ -157,13 +179,18 @@ fn point(link: &Utf8Path, target: &Utf8Path) -> hlsl_fs::Result<()> {
     hlsl_fs::symlink(target, link)
 }
 
-#[cfg(unix)]
-fn make_executable(script: &Utf8Path, private: bool) -> hlsl_fs::Result<()> {
-    use std::os::unix::fs::PermissionsExt;
+#[cfg_attr(not(unix), expect(unused_variables))]
+fn put(path: &Utf8Path, contents: &[u8], mode: u32) -> hlsl_fs::Result<()> {
+    if !std::fs::read(path).is_ok_and(|old| old == contents) {
+        hlsl_fs::replace(path, contents)?;
+    }
+    #[cfg(unix)]
+    {
+        use std::os::unix::fs::PermissionsExt;
 
-    let mode = if private { 0o700 } else { 0o755 };
-    if fs_err::metadata(script)?.permissions().mode() & 0o777 != mode {
-        fs_err::set_permissions(script, PermissionsExt::from_mode(mode))?;
+        if fs_err::metadata(path)?.permissions().mode() & 0o777 != mode {
+            fs_err::set_permissions(path, PermissionsExt::from_mode(mode))?;
+        }
     }
     Ok(())
 }

@@ -1,7 +1,7 @@
 //! One compiler cache for all worktrees.
 //!
 //! Absolute paths in a compile command make ccache and sccache miss in a second
-//! worktree. Each build tree therefore gets a [`Launcher`], a small script that
+//! worktree. Each build tree therefore gets a [`Launcher`], a small program that
 //! makes those paths relative before the cache sees them, and absolute again in
 //! diagnostics.
 //!
@@ -20,6 +20,8 @@
 
 mod error;
 mod launcher;
+#[path = "../../launcher/settings.rs"]
+mod launcher_settings;
 mod select;
 mod settings;
 mod statistics;
@@ -33,6 +35,4 @@ pub use settings::{Choice, Distributor, Settings, Tool};
 pub use statistics::Statistics;
 pub use tally::{Compiles, Tally};
 
-/// The directory in a build tree that holds the launcher, its link and its logs.
-/// `launcher.sh` spells it too.
-pub(crate) const DIRECTORY: &str = "hd-cache";
+pub(crate) use launcher_settings::{DIRECTORY, RECACHE_SUFFIX};

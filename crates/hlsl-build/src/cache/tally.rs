@@ -3,14 +3,7 @@ use std::time::{Duration, Instant};
 
 use camino::{Utf8Path, Utf8PathBuf};
 
-use super::DIRECTORY;
-
-/// While this file exists, the launcher and ccache log each compile's fate in it.
-const CACHE_LOG: &str = "cache.log";
-/// Under sccache, the compiler logs each of its own runs here.
-const COMPILER_LOG: &str = "compiler.log";
-/// While this is under a minute old, the launcher leaves sccache out.
-const TEAM_CACHE_DOWN: &str = "team-cache-down";
+use super::launcher_settings::{CACHE_LOG, COMPILER_LOG, DIRECTORY, TEAM_CACHE_DOWN};
 
 /// Counts what one run of Ninja compiles. A cache's own counters cannot tell
 /// that, as other builds move them too.

@@ -37,8 +37,10 @@ pub(super) struct Variables {
     pub defaults: Vec<Variable>,
     /// Always set.
     pub fixed: Vec<Variable>,
-    /// The URL that the launcher checks before it calls sccache.
-    pub sccache_remote: Option<String>,
+    /// The `host:port` that the launcher checks before it calls sccache.
+    pub sccache_server: Option<String>,
+    /// Whether ccache's files name a command to compile through.
+    pub ccache_has_prefix: bool,
     /// Whether sccache is set up to send the compiler to other machines.
     pub sccache_distributes: bool,
 }
@@ -69,7 +71,6 @@ impl Variables {
         }
     }
 
-    #[cfg(unix)]
     pub(super) fn hold_a_password(&self) -> bool {
         let mut urls = self.fixed.iter();
         urls.any(|(_, url)| url.contains('@') || url.contains("token"))
@@ -96,6 +97,7 @@ impl Variables {
             wanted.push(("CCACHE_COMPILERCHECK", "compiler_check", "content"));
         }
         let configured = ccache_keys(program, env);
+        self.ccache_has_prefix = configured.iter().any(|it| it.starts_with("prefix_command"));
         for (name, key, value) in wanted {
             if env.get(name).is_none() && !configured.iter().any(|set| set == key) {
                 self.defaults.push((name, value.into()));
@@ -120,7 +122,7 @@ impl Variables {
                 "SCCACHE_WEBDAV_ENDPOINT"
             };
             self.fixed.push((name, url.into()));
-            self.sccache_remote = Some(url.into());
+            self.sccache_server = Some(server_of(url));
         }
         Ok(())
     }
@@ -136,6 +138,19 @@ fn check_scheme(url: &str, tool: Tool, schemes: &'static [&'static str]) -> Resu
     known
         .then_some(())
         .ok_or(Error::UnsupportedTeamCache { tool, schemes })
+}
+
+fn server_of(url: &str) -> String {
+    let (scheme, rest) = url.split_once("://").unwrap_or_default();
+    let authority = rest.split(['/', '?']).next().unwrap_or_default();
+    let server = authority.rsplit('@').next().unwrap_or_default();
+    match scheme {
+        // An IPv6 address has colons of its own, inside its brackets.
+        _ if server.contains(':') && !server.ends_with(']') => server.into(),
+        "http" => format!("{server}:80"),
+        "https" => format!("{server}:443"),
+        _ => format!("{server}:6379"),
+    }
 }
 
 /// The keys set in ccache's files. Asking ccache would cost every build a process.
@@ -192,4 +207,11 @@ fn config_dirs(program: &str, env: &Environment) -> Vec<Utf8PathBuf> {
 /// A file that cannot be read is the tool's to complain of.
 fn read(file: &Utf8Path) -> Option<String> {
     hlsl_fs::read_text(file).ok()?
+}
+
+#[test]
+fn a_server_has_its_schemes_port_unless_it_names_one() {
+    assert_eq!(server_of("redis://:p@ss@host/1"), "host:6379");
+    assert_eq!(server_of("https://[::1]/a:b"), "[::1]:443");
+    assert_eq!(server_of("http://[::1]:8080"), "[::1]:8080");
 }

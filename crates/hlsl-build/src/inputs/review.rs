@@ -9,11 +9,9 @@ use super::graph::{Edge, Graph, MANIFEST};
 use super::new_files::{self, NewFiles};
 use super::ninja_log::{self, Command};
 use super::record::{NinjaFiles, Product, Record, Source};
+use crate::cache::RECACHE_SUFFIX;
 use crate::fingerprint::{Status, Statuses, Time, modified};
 use crate::{Result, Tree, cmake_cache};
-
-/// Beside an object, this makes the launcher ignore what ccache has for it.
-const RECACHE_SUFFIX: &str = ".recache";
 
 /// A run of CMake or Ninja that has just ended, with the time it began at.
 #[derive(Clone, Copy)]

@@ -4,6 +4,7 @@
 mod edits;
 mod memory;
 mod network;
+mod precompiled;
 mod project;
 mod selection;
 mod sharing;

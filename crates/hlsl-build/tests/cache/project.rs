@@ -17,6 +17,7 @@ configure_file(generated.h.in include/generated.h)
 add_executable(program main.cpp ${CMAKE_BINARY_DIR}/generated.c ${OTHER}/other.c)
 target_include_directories(program PRIVATE include ${CMAKE_BINARY_DIR}/include)
 target_include_directories(program SYSTEM PRIVATE ${OTHER}/include)
+include(more.cmake OPTIONAL)
 "#;
 
 const MAIN: &str = r#"#include <stdio.h>
@@ -105,6 +106,7 @@ impl Machine {
     pub fn install(&self, tree: &Tree) -> Vec<String> {
         let launcher = self.cache().launcher(&tree.worktree, &tree.build);
         let launcher = launcher.with_other_worktree("other", &tree.other);
+        let launcher = launcher.with_precompiled_headers();
         launcher.install().unwrap();
         launcher.cmake_arguments()
     }

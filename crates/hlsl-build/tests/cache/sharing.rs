@@ -129,3 +129,31 @@ fn a_tree_outlives_its_cache_program() {
     let compiles = machine.build(&tree);
     assert_eq!((compiles.count, compiles.hits), (COMPILES, None));
 }
+
+#[test]
+fn a_coverage_build_names_its_sources_in_full() {
+    let machine = Machine::new(Choice::Ccache, CLANG);
+    for name in ["first", "second"] {
+        let tree = machine.tree(name, "build");
+        let flags = "-DCMAKE_CXX_FLAGS=-fprofile-instr-generate -fcoverage-mapping";
+        machine.run("cmake", &tree.build).args([flags, "."]).ok();
+        let object = "CMakeFiles/program.dir/main.cpp.o";
+        machine.run("ninja", &tree.build).arg(object).ok();
+        let show = machine.run("llvm-cov-22", machine.sample.dir());
+        let show = show.args(["show", "--empty-profile"]);
+        show.arg(tree.build.join(object)).ok().says("int main() {");
+    }
+}
+
+#[test]
+fn a_prefix_command_of_the_users_still_runs_the_compiler() {
+    let machine = Machine::new(Choice::Ccache, GCC);
+    let config = machine.sample.home().join(".config/ccache/ccache.conf");
+    write(config, "prefix_command = mine first\n");
+    let script = r#"echo "$1" >>prefixed; shift; exec "$@""#;
+    hd_testkit::write_program(machine.sample.bin().join("mine"), script);
+    let tree = machine.tree("first", "build");
+    machine.build(&tree);
+    let prefixed = hd_testkit::read(tree.build.join("prefixed"));
+    assert_eq!(prefixed, "first\n".repeat(COMPILES));
+}

@@ -71,7 +71,13 @@ impl Job {
     pub(crate) fn configuration(&self, ctx: &Context) -> Result<Configuration> {
         let mut configuration = self.users_configuration(ctx)?;
         let cache = ctx.compiler_cache(configuration.arguments())?;
-        configuration.add(self.launcher(&cache).cmake_arguments());
+        let mut launcher = self.launcher(&cache);
+        if self.refresh == Refresh::Fresh
+            || !Launcher::disabled_precompiled_headers_in(&self.tree.configured_arguments()?)
+        {
+            launcher = launcher.with_precompiled_headers();
+        }
+        configuration.add(launcher.cmake_arguments());
         if self.template != TemplateName::Offload {
             let fit = |limit| memory::link_jobs_argument(limit, configuration.arguments());
             let argument = memory::limit().and_then(fit);
