@@ -52,10 +52,12 @@ pub(crate) fn files(repository: &str, full: bool) -> BTreeMap<String, &'static s
             ("lit/utils/", "llvm/utils/"),
             ("lit/test/", "llvm/test/"),
             ("lit/test/", "clang/test/"),
+            ("lit/unit/", "llvm/test/Unit/"),
         ],
         "DirectXShaderCompiler" => vec![
             ("lit/utils/", "utils/"),
             ("lit/test/lit.cfg.py", "tools/clang/test/lit.cfg"),
+            ("lit/unit/lit.cfg.py", "tools/clang/test/Unit/lit.cfg"),
         ],
         _ => vec![],
     };

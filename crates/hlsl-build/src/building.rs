@@ -6,7 +6,7 @@ use crate::distribution::Installation;
 use crate::fingerprint::now_in;
 use crate::inputs::After;
 use crate::stamp::Stamp;
-use crate::{Changes, Error, Result, Runner, Step, Tree, cache_scripts};
+use crate::{Changes, Error, Result, Runner, Step, Tree, always_run, cache_scripts};
 
 /// How often a step is run before giving up on sources that keep changing.
 const MOST_BUILDS: usize = 3;
@@ -23,12 +23,15 @@ pub(crate) fn without_redirection(env: &Environment) -> Environment {
 }
 
 impl Runner<'_> {
-    pub(crate) fn build(&self, step: &Step, tree: &Tree, env: &Environment) -> Result<String> {
+    pub(crate) fn build(
+        &self,
+        step: &Step,
+        tree: &Tree,
+        targets: &[String],
+        env: &Environment,
+    ) -> Result<String> {
         // Whoever names an install target themselves means their `DESTDIR`.
-        let installs = step
-            .argv()
-            .iter()
-            .any(|target| target.starts_with("install"));
+        let installs = targets.iter().any(|it| it.starts_with("install"));
         let env = if installs {
             env
         } else {
@@ -40,12 +43,15 @@ impl Runner<'_> {
             stamp.write(tree.dir())?;
         }
         tree.record_build(false)?;
+        always_run::collect_commit_again(tree.dir())?;
         tree.invalidate(After::Nothing)?;
         let output = until_nothing_changes(step, tree, |step| {
             let began = now_in(tree.dir())?;
             let output = self.spawn(step, tree, env, |_| ())?;
             Ok((output, tree.invalidate(After::Build(began))?))
         })?;
+        let had_no_work = output.lines().any(|it| it.starts_with(always_run::NO_WORK));
+        tree.note_targets(targets, had_no_work)?;
         tree.record_build(true)?;
         Ok(output)
     }

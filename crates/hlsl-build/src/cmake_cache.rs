@@ -33,6 +33,11 @@ impl CmakeCache {
     }
 }
 
+/// Whether CMake takes a value for true.
+pub(crate) fn is_on(value: &str) -> bool {
+    !["", "0", "OFF", "NO", "FALSE", "N"].contains(&value.to_uppercase().as_str())
+}
+
 fn entry(line: &str) -> Option<(String, String)> {
     let (typed_name, value) = line.split_once('=')?;
     Some((typed_name.rsplit_once(':')?.0.into(), value.into()))

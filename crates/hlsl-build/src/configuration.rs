@@ -116,6 +116,16 @@ impl Configuration {
         self.arguments.add(words.into_iter().collect());
     }
 
+    /// Whether the user gave this variable for this very tree.
+    pub(crate) fn is_remembered(&self, variable: &str) -> bool {
+        let remembered = Arguments::from_iter(&self.remembered);
+        remembered.value(variable).is_some()
+    }
+
+    pub(crate) fn is_on(&self, variable: &str) -> bool {
+        (self.arguments.value(variable)).is_some_and(crate::cmake_cache::is_on)
+    }
+
     /// The directory of the top `CMakeLists.txt`.
     pub fn source_dir(&self) -> &Utf8Path {
         &self.source_dir
@@ -157,6 +167,8 @@ fn define_suite_inputs(arguments: &mut Arguments, values: &Placeholders) {
 }
 
 fn leave_out_offload_project(arguments: &mut Arguments) {
+    // HLSL.cmake stops if this is on and the suite is not there.
+    arguments.undefine("HLSL_ENABLE_OFFLOAD_DISTRIBUTION");
     if let Some(projects) = arguments.value("LLVM_EXTERNAL_PROJECTS") {
         let others: Vec<_> = projects
             .split(';')

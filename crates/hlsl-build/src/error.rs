@@ -63,6 +63,9 @@ pub enum Error {
         status: std::process::ExitStatus,
         output: String,
     },
+    #[error("the install scripts of {dir} failed:\n{stderr}")]
+    #[non_exhaustive]
+    NotStaged { dir: Utf8PathBuf, stderr: String },
     #[error("the install left no lib/cmake/llvm/LLVMConfig.cmake in {prefix}")]
     NothingInstalled { prefix: Utf8PathBuf },
     #[error(

@@ -1,16 +1,19 @@
 #![doc = include_str!("../README.md")]
 #![warn(unreachable_pub)]
 
+mod always_run;
 mod arguments;
 mod building;
 mod cache_scripts;
 mod cause;
+mod clang_tidy;
 mod clangd;
 mod cmake_cache;
 mod configuration;
 mod distribution;
 mod error;
 mod fingerprint;
+mod fitting;
 mod inputs;
 mod orphans;
 mod ownership;
@@ -35,7 +38,7 @@ pub mod tools;
 pub use arguments::Arguments;
 pub use cause::Cause;
 pub use configuration::Configuration;
-pub use distribution::is_installed;
+pub use distribution::{Components, LinkedDistribution, is_installed};
 pub use error::{Error, Result};
 pub use hlsl_process::Stream;
 pub use inputs::BuiltFrom;

@@ -62,6 +62,13 @@ impl Placeholders {
         self
     }
 
+    /// Takes a placeholder's value away.
+    #[must_use]
+    pub fn without(mut self, placeholder: Placeholder) -> Self {
+        self.0.remove(&placeholder);
+        self
+    }
+
     /// A placeholder's value.
     pub fn get(&self, placeholder: Placeholder) -> Option<&str> {
         self.0.get(&placeholder).map(String::as_str)

@@ -2,7 +2,7 @@ use camino::{Utf8Path, Utf8PathBuf};
 use serde::Serialize;
 
 use crate::Tree;
-use crate::distribution::Installation;
+use crate::distribution::{Installation, LinkedDistribution};
 use crate::lit::Request;
 use crate::stamp::Stamp;
 
@@ -51,8 +51,9 @@ pub(crate) enum Action {
         empty_cache: bool,
         stamp: Box<Stamp>,
     },
-    Build(Tree),
+    Build(Tree, Vec<String>),
     Install(Installation),
+    InstallLinked(LinkedDistribution),
     Link {
         link: Utf8PathBuf,
         target: Option<Utf8PathBuf>,
@@ -105,8 +106,8 @@ impl Step {
         match self.action {
             Action::Remove(_) | Action::Empty { .. } => StepKind::Remove,
             Action::Configure { .. } => StepKind::Configure,
-            Action::Build(_) => StepKind::Build,
-            Action::Install(_) => StepKind::Install,
+            Action::Build(..) => StepKind::Build,
+            Action::Install(_) | Action::InstallLinked(_) => StepKind::Install,
             Action::Link { .. } => StepKind::Link,
             Action::Test { .. } => StepKind::Test,
             Action::Other => StepKind::Other,

@@ -2,18 +2,19 @@ use std::num::NonZeroUsize;
 
 use camino::Utf8Path;
 use hlsl_fs::Environment;
-use hlsl_process::Process;
 
 use crate::cache_scripts::{self, script_digests};
-use crate::distribution::Installation;
+use crate::distribution::{Components, Installation, LinkedDistribution};
 use crate::ownership::{Guard, TreeContents, refuse_tracked, require_proof};
 use crate::plan::Action;
 use crate::staleness::{COMPILERS, findings, unset_options};
 use crate::stamp::Stamp;
 use crate::{
     Arguments, Changes, Configuration, Error, Plan, Result, Staleness, Step, StepKind, Tracked,
-    Tree,
+    Tree, always_run, clang_tidy,
 };
+
+const MOST_NAMED_TARGETS: usize = 9;
 
 /// When to run CMake.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -103,10 +104,13 @@ impl<'a> Planner<'a> {
             _ => argv.extend(same_compilers(&contents, configuration)),
         }
         argv.extend(configuration.arguments.words());
-        let reason = match found.first().filter(|_| refresh != Refresh::Fresh) {
+        let mut reason = match found.first().filter(|_| refresh != Refresh::Fresh) {
             Some(why) => format!("configure {dir}: {why}"),
             None => format!("configure {dir}"),
         };
+        if let Some(left_out) = clang_tidy::adapt(&mut argv, configuration, self.env) {
+            reason += &format!("; {left_out}");
+        }
         let stamp = Box::new(Stamp {
             complete: true,
             dir: dir.into(),
@@ -114,8 +118,7 @@ impl<'a> Planner<'a> {
             arguments: configuration.arguments.words(),
             remembered: configuration.remembered.clone(),
             scripts: script_digests(configuration, dir)?,
-            included: None,
-            cached: Default::default(),
+            ..Stamp::default()
         });
         let tree = tree.clone();
         plan.push(
@@ -142,10 +145,13 @@ impl<'a> Planner<'a> {
         let dir = self.tree.dir();
         let reason = match targets {
             [] => format!("build {dir}"),
+            [first, rest @ ..] if rest.len() > MOST_NAMED_TARGETS => {
+                format!("build {first} and {} more targets in {dir}", rest.len())
+            }
             _ => format!("build {} in {dir}", targets.join(", ")),
         };
-        Step::new(because(reason, changes), Action::Build(self.tree.clone()))
-            .running(self.ninja(targets), dir)
+        let action = Action::Build(self.tree.clone(), targets.into());
+        Step::new(because(reason, changes), action).running(self.ninja(targets), dir)
     }
 
     /// Configures and builds `targets`, with no step at all when they are up
@@ -161,7 +167,7 @@ impl<'a> Planner<'a> {
             Some(StepKind::Remove) => Changes::default(),
             _ => self.tree.changed_sources()?,
         };
-        if !plan.is_empty() || !changes.is_empty() || !self.is_built(targets) {
+        if !plan.is_empty() || !changes.is_empty() || self.has_work(targets)? {
             plan.push(self.build_for(targets, &changes));
         }
         Ok(plan)
@@ -174,8 +180,19 @@ impl<'a> Planner<'a> {
         refresh: Refresh,
         prefix: &Utf8Path,
     ) -> Result<Plan> {
-        // `install-distribution` is never up to date; `distribution` builds the same and can be.
-        let mut plan = self.update(configuration, refresh, &["distribution".into()])?;
+        self.distribution_of(&Components::whole(), configuration, refresh, prefix)
+    }
+
+    /// The same for only some of the distribution.
+    pub fn distribution_of(
+        &self,
+        components: &Components,
+        configuration: &Configuration,
+        refresh: Refresh,
+        prefix: &Utf8Path,
+    ) -> Result<Plan> {
+        // `install-X` is never up to date; `X` builds the same and can be.
+        let mut plan = self.update(configuration, refresh, components.targets())?;
         let installation = Installation::new(self.tree, prefix);
         if refresh != Refresh::Fresh
             && let Some(removal) = plan.first_mut().filter(|it| it.kind() == StepKind::Remove)
@@ -195,10 +212,29 @@ impl<'a> Planner<'a> {
         if !plan.is_empty() || !installation.is_current()? {
             let reason = format!("install the LLVM distribution in {prefix}");
             let reason = because(reason, &installation.changes()?);
-            let argv = self.ninja(&["install-distribution".into()]);
+            let targets = components
+                .targets()
+                .iter()
+                .map(|it| format!("install-{it}"));
+            let argv = self.ninja(&Vec::from_iter(targets));
             plan.push(
                 Step::new(reason, Action::Install(installation)).running(argv, self.tree.dir()),
             );
+        }
+        Ok(plan)
+    }
+
+    /// Builds what a distribution takes from this tree, and
+    /// brings its prefix up to date.
+    pub fn linked_distribution(
+        &self,
+        configuration: &Configuration,
+        refresh: Refresh,
+        distribution: &LinkedDistribution,
+    ) -> Result<Plan> {
+        let mut plan = self.update(configuration, refresh, distribution.targets())?;
+        if !plan.is_empty() || !distribution.is_current()? {
+            plan.push(distribution.install_step()?);
         }
         Ok(plan)
     }
@@ -229,17 +265,12 @@ impl<'a> Planner<'a> {
         argv
     }
 
-    fn is_built(&self, targets: &[String]) -> bool {
-        let mut ninja = self.env.command("ninja");
-        ninja.current_dir(self.tree.dir()).args(["-n", "--"]);
-        let answer = Process::new(ninja.args(targets)).output();
-        answer.is_ok_and(|answer| {
-            answer.status.success() && answer.stdout.starts_with(b"ninja: no work to do")
-        })
+    fn has_work(&self, targets: &[String]) -> Result<bool> {
+        always_run::has_work(self.tree.dir(), targets, self.env)
     }
 }
 
-fn because(reason: String, changes: &Changes) -> String {
+pub(crate) fn because(reason: String, changes: &Changes) -> String {
     match changes.is_empty() {
         true => reason,
         false => format!("{reason}: {changes} changed"),

@@ -205,12 +205,20 @@ impl<'a> Runner<'a> {
                 tree.invalidate(After::Configure(began))?;
                 finish_configure(tree.dir(), &stamp)?;
             }
-            Action::Build(tree) => output = self.build(&step, tree, env)?,
+            Action::Build(tree, targets) => output = self.build(&step, tree, targets, env)?,
             Action::Install(installation) if installation.is_current()? => {}
             Action::Install(installation) => {
                 let tree = &installation.tree;
                 let mut users = self.acquire(tree, &tree.users_lock_file(), Access::Exclusive)?;
                 output = self.install(&step, installation, env)?;
+                users.mark_recovered()?;
+            }
+            Action::InstallLinked(linked) if linked.is_current()? => {}
+            Action::InstallLinked(linked) => {
+                let home = &linked.home;
+                let mut users = self.acquire(home, &home.users_lock_file(), Access::Exclusive)?;
+                (self.observer)(Event::Started(&step));
+                linked.refresh(&without_redirection(env), &|| self.is_cancelled())?;
                 users.mark_recovered()?;
             }
             Action::Link { link, target } => {
@@ -324,6 +332,7 @@ fn begin_configure(dir: &Utf8Path, next: &Stamp, empty_cache: bool) -> Result<()
     hlsl_fs::create_ignored_dir(dir)?;
     let unfinished = Stamp {
         complete: false,
+        is_prefix_alone: false,
         dir: next.dir.clone(),
         source_dir: next.source_dir.clone(),
         ..Stamp::read(dir)?.unwrap_or_default()

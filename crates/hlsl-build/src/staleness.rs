@@ -13,16 +13,34 @@ use crate::{Arguments, Configuration, Result, Tree, cache_scripts};
 
 /// Variables from which the projects derive no cached answer, so a plain `-D`
 /// or `-U` changes them. Any other change needs an empty cache to take effect.
-const PLAIN_VARIABLES: [&str; 9] = [
-    "CMAKE_BUILD_TYPE",
+fn plain_variables() -> impl Iterator<Item = &'static str> {
+    let others = [
+        "CMAKE_BUILD_TYPE",
+        "SUPPORTS_SPIRV",
+        OFFLOAD_SOURCE_VARIABLE,
+        "CMAKE_C_COMPILER_LAUNCHER",
+        "CMAKE_CXX_COMPILER_LAUNCHER",
+    ];
+    TEST_VARIABLES.into_iter().chain(others)
+}
+
+fn is_plain(name: &str) -> bool {
+    plain_variables().any(|plain| plain == name)
+}
+
+/// Variables that only tests read, and that change nothing which is compiled.
+const TEST_VARIABLES: [&str; 11] = [
     "DXC_DIR",
     "DXC_EXECUTABLE",
     "DXV_EXECUTABLE",
-    "SUPPORTS_SPIRV",
     "GOLDENIMAGE_DIR",
-    OFFLOAD_SOURCE_VARIABLE,
-    "CMAKE_C_COMPILER_LAUNCHER",
-    "CMAKE_CXX_COMPILER_LAUNCHER",
+    "LLVM_INCLUDE_SPIRV_TOOLS_TESTS",
+    "SPIRV_AS",
+    "SPIRV_DIS",
+    "SPIRV_LINK",
+    "SPIRV_VAL",
+    "LLVM_INCLUDE_DXIL_TESTS",
+    "DXIL_DIS",
 ];
 
 pub(crate) const COMPILERS: [&str; 2] = ["CMAKE_C_COMPILER", "CMAKE_CXX_COMPILER"];
@@ -79,6 +97,20 @@ impl Tree {
     }
 }
 
+impl Configuration {
+    /// Takes the tree's own arguments, if they differ only in what its tests are
+    /// given. That suits a build which runs none of them.
+    pub fn keep_test_inputs_of(&mut self, tree: &Tree) -> Result<()> {
+        let is_for_tests = |name: &String| TEST_VARIABLES.contains(&name.as_str());
+        if let Some(stamp) = Stamp::read(tree.dir())?.filter(|it| it.complete)
+            && changed_arguments(&stamp, self).iter().all(is_for_tests)
+        {
+            self.arguments = Arguments::from_iter(stamp.arguments);
+        }
+        Ok(())
+    }
+}
+
 impl Staleness {
     /// Whether the next configure could bring a suite that the tree lacks.
     /// Another compiler, build type or set of images does not.
@@ -86,16 +118,16 @@ impl Staleness {
         const ALSO: [&str; 3] = ["LLVM_DIR", "LLVM_MAIN_SRC_DIR", "CMAKE_PREFIX_PATH"];
         let matters = |name: &str| match name {
             "SUPPORTS_SPIRV" | OFFLOAD_SOURCE_VARIABLE => true,
-            _ => !PLAIN_VARIABLES.contains(&name) && !ALSO.contains(&name),
+            _ => !is_plain(name) && !ALSO.contains(&name),
         };
         !matches!(self, Self::Arguments(names) if !names.iter().any(|name| matters(name)))
     }
 
     pub(crate) fn needs_empty_cache(&self) -> bool {
         match self {
-            Self::Adopted(names) | Self::Arguments(names) | Self::Cache(names) => !names
-                .iter()
-                .all(|name| PLAIN_VARIABLES.contains(&name.as_str())),
+            Self::Adopted(names) | Self::Arguments(names) | Self::Cache(names) => {
+                !names.iter().all(|name| is_plain(name))
+            }
             _ => true,
         }
     }
@@ -112,6 +144,7 @@ pub(crate) fn findings(
     }
     let usable = contents.cache.as_ref().filter(|_| tree.is_usable());
     let (stamp, cache) = match (&contents.stamp, usable) {
+        (Some(stamp), None) if stamp.is_prefix_alone => return Ok(vec![Staleness::Unconfigured]),
         (Some(stamp), _) if !stamp.complete => return Ok(vec![Staleness::Unfinished]),
         (_, None) => return Ok(vec![Staleness::Unconfigured]),
         (None, Some(cache)) => {
@@ -177,7 +210,7 @@ fn adopted_differences(cache: &CmakeCache, wanted: &Configuration) -> Vec<String
         ("CMAKE_HOME_DIRECTORY", Some(wanted.source_dir.as_str())),
     ];
     let differs = |&(name, value): &(&str, Option<&str>)| {
-        let watched = value.is_some() || PLAIN_VARIABLES.contains(&name);
+        let watched = value.is_some() || is_plain(name);
         watched && Utf8Path::new(cache.get(name).unwrap_or("")) != value.unwrap_or("")
     };
     resolved
@@ -200,8 +233,7 @@ pub(crate) fn unset_options(
         None => RESOLVED_VARIABLES.contains(&name),
     };
     let dropped = |name: &&str| cache.get(name).is_some() && wanted.arguments.value(name).is_none();
-    let names = PLAIN_VARIABLES
-        .into_iter()
+    let names = plain_variables()
         .filter(dropped)
         .filter(|name| was_ours(name));
     names.map(|name| format!("-U{name}")).collect()

@@ -3,7 +3,7 @@ use std::collections::BTreeMap;
 use camino::{Utf8Path, Utf8PathBuf};
 use serde::{Deserialize, Serialize};
 
-use crate::Result;
+use crate::{Result, Tree};
 
 pub(crate) const FILE: &str = "hd-tree.json";
 const FORMAT: u32 = 1;
@@ -25,9 +25,21 @@ pub(crate) struct Stamp {
     pub included: Option<BTreeMap<Utf8PathBuf, String>>,
     /// What the cache held afterwards, for the compilers and each `-D`.
     pub cached: BTreeMap<String, String>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_prefix_alone: bool,
 }
 
 impl Stamp {
+    /// For a directory that holds a distribution's prefix, and no tree.
+    pub(crate) fn of_prefix_alone(home: &Tree) -> Self {
+        Self {
+            dir: home.dir().into(),
+            source_dir: home.checkout().into(),
+            is_prefix_alone: true,
+            ..Self::default()
+        }
+    }
+
     /// A damaged stamp reads as an unfinished configure, which the next one mends.
     pub(crate) fn read(dir: &Utf8Path) -> Result<Option<Self>> {
         match hlsl_fs::read_state(&dir.join(FILE), FORMAT) {

@@ -120,6 +120,15 @@ impl Template {
         Ok(())
     }
 
+    /// Whether this is the default list, with or without what needs a program.
+    pub fn is_default(&self) -> bool {
+        let always = |word: &&String| !BUILT_IN.needs.contains_key(*word);
+        let default = BUILT_IN.templates[self.name.name()]["flags"].iter();
+        default
+            .filter(always)
+            .eq(self.arguments.words().iter().filter(always))
+    }
+
     /// Which template this is.
     pub fn name(&self) -> TemplateName {
         self.name

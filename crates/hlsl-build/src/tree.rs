@@ -108,6 +108,13 @@ impl Tree {
             .unwrap_or_default())
     }
 
+    /// Whether CMake has ever been started in the directory.
+    pub fn exists(&self) -> Result<bool> {
+        let is_stamped =
+            Stamp::read(&self.dir)?.is_some_and(|it| !it.is_prefix_alone && it.dir != "");
+        Ok(is_stamped || self.dir.join(crate::cmake_cache::FILE).exists())
+    }
+
     /// The build type that the tree has.
     pub fn build_type(&self) -> Result<Option<String>> {
         self.cached("CMAKE_BUILD_TYPE")

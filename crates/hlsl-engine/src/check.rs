@@ -5,6 +5,7 @@ use hlsl_build::lit::Options;
 use hlsl_resolve::{Distribution, Key, Resolver};
 use hlsl_worktree::{Kind, Worktree};
 
+use crate::build::suite_needs;
 use crate::context::Context;
 use crate::project::{Llvm, Project};
 use crate::testing::{Selected, TestDriver, last_failures, suites};
@@ -40,6 +41,7 @@ pub(crate) fn project(ctx: &Context, project: &Project) -> Result<()> {
     let main = &project.main;
     let configuration = main.configuration(ctx)?;
     ctx.ask_planner(&main.tree, |it| it.configure(&configuration, main.refresh))?;
+    suite_needs::check(ctx, project)?;
     outside_prefix(project)
 }
 
@@ -100,7 +102,7 @@ pub(crate) fn selection(ctx: &Context, project: &Project, selected: &Selected) -
         {
             Ok(())
         }
-        Selected::Paths(paths) => suites::tools_targets(tree, paths).map(drop),
+        Selected::Paths(paths) => Ok(paths.iter().try_for_each(|it| tree.check_test_path(it))?),
     }
 }
 

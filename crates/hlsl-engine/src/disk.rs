@@ -75,7 +75,16 @@ pub(crate) fn idle_days(dir: &Utf8Path) -> u64 {
 /// Follows no link: a tree has one to another worktree.
 pub(crate) fn size_of_dir(dir: &Utf8Path) -> u64 {
     let files = metadata(WalkDir::new(dir)).filter(Metadata::is_file);
-    files.map(|file| file.len()).sum()
+    files.map(|file| file.len() / names_of(&file)).sum()
+}
+
+/// A distribution shares its large files with the worktree's own tree.
+#[cfg_attr(not(unix), expect(unused_variables))]
+fn names_of(file: &Metadata) -> u64 {
+    #[cfg(unix)]
+    return std::os::unix::fs::MetadataExt::nlink(file).max(1);
+    #[cfg(not(unix))]
+    1
 }
 
 fn metadata(walk: WalkDir) -> impl Iterator<Item = Metadata> {

@@ -71,7 +71,9 @@ pub enum Error {
     EmptyPrefix(Utf8PathBuf),
     #[error("the LLVM `{llvm}` brings its own prefix, and {prefix} is named too")]
     TwoPrefixes { llvm: String, prefix: Utf8PathBuf },
-    #[error("an installed LLVM is not built, so --fresh and --build-type have no effect")]
+    #[error(
+        "an installed LLVM is not built, so --fresh, --separate and --build-type have no effect"
+    )]
     InstalledIsNotBuilt,
     #[error("integrated mode builds LLVM, so it cannot use an installed one")]
     InstalledIsNotIntegrated,
@@ -82,6 +84,14 @@ pub enum Error {
         problem: String,
         template: TemplateName,
         worktree: Utf8PathBuf,
+    },
+    /// With the command that would install it.
+    #[error("{suite} needs {unmet}")]
+    #[non_exhaustive]
+    SuiteNeeds {
+        suite: Utf8PathBuf,
+        unmet: Box<hlsl_build::tools::Unmet>,
+        fix: Option<String>,
     },
     #[error("making {} in {dir} was killed by signal 9: probably out of memory", job.output)]
     OutOfMemory {

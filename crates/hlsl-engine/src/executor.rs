@@ -1,8 +1,8 @@
 //! Takes every lock and runs every step, or for a preview only lists the steps.
 //!
 //! Locks are taken in one order: the repositories; a DXC's tree, then its
-//! products; a distribution's tree, then its products; the tree that builds
-//! against them; last, a state file.
+//! products; `build-dist`, the LLVM worktree's own tree, then the distribution's
+//! products; the tree that builds against them; last, a state file.
 
 use std::cell::RefCell;
 

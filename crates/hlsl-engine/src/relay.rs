@@ -62,7 +62,10 @@ impl<'a> Relay<'a> {
         if let (Stream::Stderr, Some(stderr)) = (stream, self.stderr) {
             stderr.borrow_mut().push_str(&text);
         }
-        for line in text.lines() {
+        // lit notes each of the hundred programs that these tests did not need built.
+        let is_noise =
+            |line: &&str| stream == Stream::Stderr && line.contains(": note: Did not find ");
+        for line in text.lines().filter(|line| !is_noise(line)) {
             let progress = ninja_status(line).filter(|_| self.is_ninja.get());
             (self.engine).emit(progress.unwrap_or(Event::Output(stream, line)));
         }

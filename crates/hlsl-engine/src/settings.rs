@@ -22,7 +22,14 @@ pub(crate) const WORKSPACE_FILE: &str = "hd.toml";
 
 /// The settings whose variables are read here. The resolver reads its own,
 /// since pins come between those and the files.
-const WITH_VARIABLES: [&str; 5] = ["jobs", "cache", "team-cache", "distribute", "distcc-hosts"];
+const WITH_VARIABLES: [&str; 6] = [
+    "jobs",
+    "dist-tree",
+    "cache",
+    "team-cache",
+    "distribute",
+    "distcc-hosts",
+];
 
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
@@ -31,6 +38,7 @@ pub(crate) struct Settings {
     build_type: Option<String>,
     build_dir: Option<String>,
     dist_prefix: Option<String>,
+    pub(crate) dist_tree: DistTree,
     pub(crate) jobs: Option<NonZeroUsize>,
     cache: Option<String>,
     team_cache: Option<String>,
@@ -42,6 +50,16 @@ pub(crate) struct Settings {
     pub(crate) codegraph: hlsl_codegraph::Settings,
     #[serde(skip)]
     layers: Figment,
+}
+
+/// Where an LLVM worktree's distribution is compiled.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum DistTree {
+    /// In the worktree's own tree, where that will do.
+    #[default]
+    Auto,
+    Separate,
 }
 
 #[derive(Default, Deserialize)]

@@ -43,6 +43,9 @@ pub struct Setup {
     pub checkouts: BTreeMap<String, Checkout>,
     /// The compilers under test: `clang`, `dxc`.
     pub compilers: BTreeMap<String, Compiler>,
+    /// The version of the `spirv-val` that Clang could validate with, or `none`.
+    /// Older runs do not say.
+    pub validator: Option<String>,
     /// The arguments that the build tree was configured with.
     pub cmake_args: Vec<String>,
     /// The arguments that lit was given.
@@ -147,6 +150,15 @@ impl Setup {
         self.environment = values.collect();
     }
 
+    /// Notes the validator, or that there was none.
+    pub fn record_validator(&mut self, found: Option<Compiler>) {
+        let describe = |it: Compiler| {
+            it.version
+                .unwrap_or(format!("{}, of unknown version", it.path))
+        };
+        self.validator = Some(found.map_or("none".into(), describe));
+    }
+
     /// Whether lit was told, for this run alone, to excuse or pass over tests.
     pub(crate) fn relabels_results(&self) -> bool {
         let has_option = |word: &String| word.starts_with("--xf") || word.starts_with("--uns");
@@ -188,6 +200,7 @@ impl Setup {
             note(1, format!("{name} program"), Some(compiler.path.as_str()));
             note(1, format!("{name} version"), compiler.version.as_deref());
         }
+        note(2, "SPIR-V validator".into(), self.validator.as_deref());
         note(2, "Vulkan driver".into(), self.driver.as_deref());
         note(2, "Vulkan device".into(), self.device.as_deref());
         for (name, value) in &self.environment {

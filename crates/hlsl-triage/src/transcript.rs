@@ -3,6 +3,7 @@
 //! Its internal shell, which the offload suite uses, logs each `RUN` line and
 //! then each program of that line with its streams and exit status. Under an
 //! external shell there is only a `set -x` trace mixed into stderr.
+//! DXC's old lit has no trace: it lists the script, and then all that was printed.
 
 /// One program of a `RUN` line.
 #[derive(Debug, Default)]
@@ -52,8 +53,8 @@ impl<'a> Transcript<'a> {
                     transcript.start_command(lines.next().unwrap_or_default());
                 }
             } else if line == "Script:" {
-                // A GoogleTest case: its command stands between two `--` lines.
-                transcript.start_command(lines.nth(1).unwrap_or_default());
+                let script = lines.by_ref().skip(1).take_while(|line| *line != "--");
+                script.for_each(|command| transcript.add_untraced(command));
             } else {
                 transcript.read_line(line);
             }
@@ -74,6 +75,17 @@ impl<'a> Transcript<'a> {
         self.commands.push(command.trim());
         self.last_pipeline.clear();
         self.loose_lines.clear();
+    }
+
+    /// A GoogleTest case's command, or one of the `RUN` lines that DXC's lit lists
+    /// whether they were reached or not. Any of their programs may have failed.
+    fn add_untraced(&mut self, command: &'a str) {
+        self.commands.push(command.trim());
+        let programs = command.split(" | ").map(|command_line| Process {
+            command_line,
+            ..Process::default()
+        });
+        self.last_pipeline.extend(programs);
     }
 
     fn read_line(&mut self, line: &'a str) {

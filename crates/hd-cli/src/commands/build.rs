@@ -8,7 +8,7 @@ use crate::{Context, Outcome};
 
 #[derive(clap::Args, Clone)]
 pub struct Fresh {
-    /// Remove the build tree first
+    /// Remove the build tree first; for a distribution, only build-dist
     #[arg(long)]
     fresh: bool,
 }
@@ -46,6 +46,9 @@ pub struct BuildArgs {
 
 #[derive(clap::Args)]
 pub struct DistArgs {
+    /// Compile it in a tree of its own, and not in the worktree's
+    #[arg(long)]
+    separate: bool,
     #[command(flatten)]
     fresh: Fresh,
     #[command(flatten)]
@@ -72,7 +75,8 @@ pub fn build(ctx: &Context, args: &BuildArgs) -> Outcome {
 
 pub fn dist(ctx: &Context, args: &DistArgs) -> Outcome {
     let target = args.choose.target(&ProfileName::default());
-    let request = args.fresh.request((target, args.run.flags()));
+    let mut request = args.fresh.request((target, args.run.flags()));
+    request.separate = args.separate;
     ctx.carry_out(ctx.engine.plan_dist(&request)?, args.run.dry, |prefix| {
         let text = format!("the distribution in {prefix} is up to date");
         ctx.out.result(json!({ "prefix": prefix }), || text)

@@ -12,7 +12,7 @@ use crate::{Context, Failure, Outcome};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// Remove an LLVM worktree's own distribution too
+    /// Remove an LLVM worktree's distribution, and keep its own tree; with --all, remove both
     #[arg(long)]
     dist: bool,
     /// Remove every build tree of every worktree, or of the one that --in names

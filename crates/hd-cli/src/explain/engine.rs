@@ -80,6 +80,9 @@ impl From<&Error> for Failure {
                 let command = shell_line(["hd", verb, "--in", worktree.as_str()]);
                 refused("prerequisite").suggest("build it", command)
             }
+            SuiteNeeds { fix, .. } => (fix.iter())
+                .fold(refused("missing"), |it, fix| it.suggest("install it", fix))
+                .suggest("and check this machine", "hd doctor"),
             OutOfMemory {
                 job,
                 parallel_links,

@@ -18,7 +18,7 @@ fn build_all(sample: &Sample, branch: &str) -> ([Utf8PathBuf; 3], Vec<(usize, us
             &hd!(sample, linked, "build", "--build-dir", dir).ok(),
         ));
     }
-    assert_eq!(all.len(), 4, "llvm, dxc, llvm-dist and offload");
+    assert_eq!(all.len(), 3, "llvm, dxc and offload");
     (worktrees, all)
 }
 
@@ -104,4 +104,43 @@ fn with_ccache() {
 #[test]
 fn with_sccache() {
     a_second_set_of_worktrees_compiles_nothing("sccache");
+}
+
+#[test]
+fn an_upgrade_compiles_nothing_and_a_bare_ninja_needs_no_hd() {
+    const OFF: &str = "CMAKE_DISABLE_PRECOMPILE_HEADERS";
+    let Cached(sample) = &Cached::new("ccache");
+    let llvm = sample.checkout(Repo::Llvm);
+    let (stamp, launcher) = (
+        llvm.join("build/hd-tree.json"),
+        llvm.join("build/hd-cache/via-ccache"),
+    );
+    let copy = sample.dir().join("hd");
+    fs_err::copy(env!("CARGO_BIN_EXE_hd"), &copy).unwrap();
+    sample.run(&copy, &llvm).args(["build", "clang"]).ok();
+    fs_err::remove_file(copy).unwrap();
+    sample.set_label(&llvm, "bare");
+    sample
+        .run("ninja", llvm.join("build"))
+        .arg("clang")
+        .ok()
+        .says("Building C");
+    hd!(sample, llvm, "build", "clang").ok();
+    assert!(!read(&stamp).contains(OFF));
+
+    // As the release left a tree: a script at that path, and the headers off.
+    write(&launcher, "#!/bin/sh\nexit 1\n");
+    let last = format!("-DCMAKE_CXX_COMPILER_LAUNCHER={launcher}\"");
+    write(
+        &stamp,
+        read(&stamp).replace(&last, &format!("{last}, \"-D{OFF}=ON\"")),
+    );
+    hd!(sample, llvm, "build", "clang")
+        .ok()
+        .never_says("==> configure")
+        .never_says("built in");
+    sample.set_label(&llvm, "upgraded");
+    hd!(sample, llvm, "build", "clang").ok().says("1 compile");
+    hd!(sample, llvm, "build", "--fresh", "clang").ok();
+    assert!(!read(&stamp).contains(OFF));
 }

@@ -74,6 +74,8 @@ fn a_full_disk_never_makes_a_test_run_the_old_compiler() {
     let sample = Sample::new();
     let [llvm, _, offload, _] = Repo::ALL.map(|repo| sample.checkout(repo));
     let test = || hd!(sample, offload).args(ONE_TEST);
+    // After the second of these, every round makes the same calls.
+    (0..2).for_each(|_| _ = test().ok());
     let edit_and_test = |round: usize| {
         sample.set_label(&llvm, &round.to_string());
         test()

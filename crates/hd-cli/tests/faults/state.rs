@@ -8,8 +8,9 @@ use crate::ONE_TEST;
 
 /// A workspace with a pin, two build trees and a run, and each versioned file
 /// that making them left anywhere in it.
-fn used_workspace() -> (Sample, Vec<Utf8PathBuf>) {
-    let sample = Sample::new();
+fn used_workspace(dist_tree: &str) -> (Sample, Vec<Utf8PathBuf>) {
+    let mut sample = Sample::new();
+    sample.env_mut().set("HLSL_DIST_TREE", dist_tree);
     sample.set_label(sample.add_worktree(Repo::Llvm, "b"), "pinned");
     let before = Snapshot::of(sample.root());
     hd!(sample, sample.checkout(Repo::Offload))
@@ -46,7 +47,11 @@ fn assert_copes(sample: &Sample, file: &Utf8Path) {
 
 #[test]
 fn a_damaged_file_is_mended_or_named() {
-    let (sample, files) = used_workspace();
+    ["auto", "separate"].into_iter().for_each(damage_each_file);
+}
+
+fn damage_each_file(dist_tree: &str) {
+    let (sample, files) = used_workspace(dist_tree);
     for file in files {
         let whole = read(&file);
         for damaged in [&whole.as_bytes()[..whole.len() / 2], b"", b"\xff\0\0\0"] {
@@ -59,7 +64,13 @@ fn a_damaged_file_is_mended_or_named() {
 
 #[test]
 fn a_newer_file_is_never_overwritten() {
-    let (sample, files) = used_workspace();
+    ["auto", "separate"]
+        .into_iter()
+        .for_each(make_each_file_newer);
+}
+
+fn make_each_file_newer(dist_tree: &str) {
+    let (sample, files) = used_workspace(dist_tree);
     let newer = r#"{"version": 999, "unheard_of": true}"#;
     for (round, file) in files.iter().enumerate() {
         let whole = read(file);
@@ -68,7 +79,7 @@ fn a_newer_file_is_never_overwritten() {
         let offload = sample.checkout(Repo::Offload);
         let build_type = ["--build-type=Debug", "--build-type=Release"][round % 2];
         let llvm = sample.root().join("llvm-project.b");
-        for (worktree, command) in [(&offload, "configure"), (&llvm, "dist")] {
+        for (worktree, command) in [(&offload, "configure"), (&llvm, "link"), (&llvm, "dist")] {
             let output = hd!(sample, worktree, command, build_type).output();
             if !output.status.success() {
                 output.exits(2).says("newer");

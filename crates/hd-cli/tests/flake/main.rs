@@ -20,12 +20,14 @@ fn text(value: &Value) -> &str {
 fn cmake_runs(sample: &Sample, variables: &Value) -> Vec<Vec<String>> {
     let commands = [
         (Repo::Llvm, "configure"),
-        (Repo::Llvm, "dist"),
+        (Repo::Llvm, "dist --separate"),
         (Repo::Dxc, "configure"),
         (Repo::Offload, "configure"),
     ];
-    let last_run = |(repo, command)| {
-        let mut run = hd!(sample, sample.checkout(repo), command, "--dry-run");
+    let last_run = |(repo, command): (_, &str)| {
+        let mut run = hd!(sample, sample.checkout(repo))
+            .args(command.split(' '))
+            .arg("--dry-run");
         for name in TemplateName::ALL.map(TemplateName::variable) {
             if let Some(list) = variables[&name].as_str() {
                 run = run.env(&name, list);

@@ -102,8 +102,9 @@ fn a_cache_script_that_is_edited_during_the_build_is_taken_in() {
 #[test]
 fn a_moved_prefix_keeps_the_users_files_and_no_former_ones() {
     // The release kept no list of the files that it installed.
-    for has_list in [true, false] {
-        let sample = Sample::new();
+    for (tree, has_list) in [("auto", true), ("separate", true), ("separate", false)] {
+        let mut sample = Sample::new();
+        sample.env_mut().set("HLSL_DIST_TREE", tree);
         let (old, new) = (
             sample.add_worktree(Repo::Llvm, "a"),
             sample.root().join("llvm-project.b"),

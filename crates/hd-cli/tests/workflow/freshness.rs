@@ -91,10 +91,7 @@ fn an_edit_to_clang_reaches_the_next_test_and_no_edit_installs_nothing() {
 
     // A build by hand leaves Ninja nothing to do, and the installation stale.
     sample.set_label(&llvm, "built by hand");
-    sample
-        .run("ninja", llvm.join("build-dist"))
-        .arg("distribution")
-        .ok();
+    sample.run("ninja", llvm.join("build")).arg("clang").ok();
     assert_eq!(label(), "built by hand");
 
     for point in [Point::Configure, Point::Build, Point::Install] {

@@ -2,7 +2,7 @@
 
 use hd_testkit::{Point, Repo, Sample, hd};
 
-use crate::reading::{ONE_TEST, compiler_of};
+use crate::reading::{ONE_TEST, append, compiler_of};
 
 #[test]
 fn a_signal_stops_the_children_too_and_the_next_command_recovers() {
@@ -12,6 +12,10 @@ fn a_signal_stops_the_children_too_and_the_next_command_recovers() {
     for (round, point) in points.into_iter().flat_map(|point| [point; 2]).enumerate() {
         let label = format!("round {round}");
         sample.set_label(&llvm, &label);
+        if matches!(point, Point::Install) {
+            // The install scripts run only when they may have changed.
+            append(llvm.join("llvm/CMakeLists.txt"), "");
+        }
         let gate = sample.gate(point);
         let build_type = ["Debug", "Release"][round % 2];
         let test = || {

@@ -128,7 +128,7 @@ fn the_build_directory_and_type_are_the_targets_alone() {
         .ok();
     let build_type = |tree| cached(tree, "CMAKE_BUILD_TYPE").unwrap();
     assert_eq!(build_type(offload.join("out/debug")), "Debug");
-    assert_eq!(build_type(llvm.join("build-dist")), "Release");
+    assert_eq!(build_type(llvm.join("build")), "Release");
     hd!(sample, offload, "build").ok();
     assert!(offload.join("out/debug/bin/offloader").exists());
     assert!(!offload.join("build").exists() && !llvm.join("out").exists());

@@ -67,6 +67,11 @@ pub fn cached(build: impl AsRef<Utf8Path>, name: &str) -> Option<String> {
     Some(entry.split_once('=')?.1.into())
 }
 
+/// Adds lines to the end of a file.
+pub fn append(file: impl AsRef<Utf8Path>, text: &str) {
+    hd_testkit::write(file.as_ref(), read(file.as_ref()) + text + "\n");
+}
+
 /// The C objects written since the snapshot.
 pub fn compiled_since(snapshot: &Snapshot) -> Vec<String> {
     let changes = snapshot.changes().into_iter();

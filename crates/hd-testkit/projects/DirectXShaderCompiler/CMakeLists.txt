@@ -10,5 +10,7 @@ if(NOT EXISTS "${CMAKE_SOURCE_DIR}/external/SPIRV-Headers/include/spirv.h")
   message(FATAL_ERROR "SPIRV-Headers was not found - required for SPIR-V codegen")
 endif()
 
+set(version_dir "${CMAKE_BINARY_DIR}/utils/version")
+add_subdirectory(utils/version)
 add_subdirectory(tools/clang)
 finish_sample_project(utils)

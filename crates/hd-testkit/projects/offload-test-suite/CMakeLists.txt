@@ -19,7 +19,13 @@ set(DXC_DIR "" CACHE STRING "The directory that holds dxc")
 find_program(DXC_EXECUTABLE dxc HINTS "${DXC_DIR}")
 find_program(DXV_EXECUTABLE dxv HINTS "${DXC_DIR}")
 option(OFFLOADTEST_TEST_CLANG "Add the suites that compile with Clang" OFF)
-accept_options(OFFLOADTEST_USE_CLANG_TIDY LLVM_TOOLS_INSTALL_DIR GOLDENIMAGE_DIR)
+accept_options(CMAKE_LINKER_TYPE LLVM_TOOLS_INSTALL_DIR GOLDENIMAGE_DIR)
+
+if(OFFLOADTEST_USE_CLANG_TIDY)
+  find_program(CLANG_TIDY clang-tidy REQUIRED)
+  set(CMAKE_C_CLANG_TIDY "${CLANG_TIDY}" ${CLANG_TIDY_ARGS}
+    "--config-file=${CMAKE_CURRENT_SOURCE_DIR}/.clang-tidy")
+endif()
 
 add_sample_program(offloader tools/offloader/offloader.c lib/API/Device.c)
 add_sample_program(api-query tools/api-query/api-query.c)

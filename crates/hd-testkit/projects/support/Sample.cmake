@@ -55,9 +55,31 @@ function(add_regression_suite project suite extension)
   configure_file("${SAMPLE_SUPPORT}/lit.site.cfg.in" "${site_config}" @ONLY)
   set_property(GLOBAL APPEND_STRING PROPERTY LIT_CONFIG_MAP
     "    r\"${main_config}\": r\"${site_config}\",\n")
-  add_custom_target(${project}-test-depends)
+  add_subdirectory("${SAMPLE_SUPPORT}/suite" test)
   add_dependencies(${project}-test-depends ${ARGN})
   add_check_target(check-${project} "${binary}" DEPENDS ${project}-test-depends)
+endfunction()
+
+# The GoogleTest programs in the directory `unittests`, as the suite `test/Unit`.
+function(add_unit_suite project suite extension umbrella)
+  set(binary "${CMAKE_CURRENT_BINARY_DIR}/unittests")
+  set(source "${binary}")
+  set(main_config "${CMAKE_CURRENT_SOURCE_DIR}/test/Unit/lit.cfg${extension}")
+  set(site_config "${CMAKE_CURRENT_BINARY_DIR}/test/Unit/lit.site.cfg${extension}")
+  configure_file("${SAMPLE_SUPPORT}/lit.site.cfg.in" "${site_config}" @ONLY)
+  # DXC's llvm-lit does not know where this suite is built.
+  if(extension)
+    set_property(GLOBAL APPEND_STRING PROPERTY LIT_CONFIG_MAP
+      "    r\"${main_config}\": r\"${site_config}\",\n")
+  endif()
+  add_subdirectory(unittests EXCLUDE_FROM_ALL)
+  add_dependencies(${project}-test-depends ${umbrella})
+endfunction()
+
+function(add_unit_test umbrella name)
+  set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
+  add_sample_program(${name} ${ARGN})
+  add_dependencies(${umbrella} ${name})
 endfunction()
 
 # The last call of a top-level project.

@@ -5,6 +5,7 @@ use hlsl_process::Process;
 use super::variables::Variables;
 use super::{Choice, Distributor, Error, Result, Settings, Tool};
 use crate::Arguments;
+use crate::cmake_cache::is_on;
 
 pub(super) const LAUNCHER_VARIABLES: [&str; 2] =
     ["CMAKE_C_COMPILER_LAUNCHER", "CMAKE_CXX_COMPILER_LAUNCHER"];
@@ -86,8 +87,6 @@ impl CompilerCache {
 }
 
 fn user_launchers<'a>(arguments: &'a Arguments, env: &'a Environment) -> Vec<&'a str> {
-    let off = ["", "0", "OFF", "NO", "FALSE", "N"];
-    let is_on = |value: &str| !off.contains(&value.to_uppercase().as_str());
     if arguments.value("LLVM_CCACHE_BUILD").is_some_and(is_on) {
         return vec!["LLVM_CCACHE_BUILD"];
     }

@@ -12,6 +12,7 @@ use crate::{Result, watch};
 const FILE: &str = "hd-install-files.json";
 const FORMAT: u32 = 1;
 const JOURNAL: &str = "hd-install.log";
+const INSTALLING: &str = "-- Installing: ";
 
 /// CMake writes one for each component, once all of that is installed.
 const MANIFEST_START: &str = "install_manifest";
@@ -35,6 +36,11 @@ impl Journal {
         // With a full disk the install fails too, and says so.
         let _ = self.0.file().write_all(output);
     }
+
+    /// Names a file that is about to be written, as CMake would.
+    pub(super) fn announce(&self, path: &Utf8Path) {
+        self.append(format!("{INSTALLING}{path}\n").as_bytes());
+    }
 }
 
 impl InstalledFiles {
@@ -57,6 +63,11 @@ impl InstalledFiles {
         altered.map(|(name, _)| self.prefix.join(name)).collect()
     }
 
+    /// Whether the file is there as it was installed.
+    pub(super) fn is_intact(&self, name: &Utf8Path) -> bool {
+        self.files.get(name) == Some(&self.now(name))
+    }
+
     /// Takes in what installs that are not on the list have left, such as a
     /// killed one, and clears the way for the next one's manifests.
     pub(super) fn begin(&mut self, tree: &Utf8Path) -> Result<Journal> {
@@ -64,7 +75,7 @@ impl InstalledFiles {
         let printed = text(&journal);
         let copied = printed
             .lines()
-            .filter_map(|line| Some(line.split_once("-- Installing: ")?.1));
+            .filter_map(|line| Some(line.split_once(INSTALLING)?.1));
         let mut names = Vec::from_iter(copied.filter_map(|path| self.name_of(path)));
         let manifests = manifests(tree)?;
         for manifest in &manifests {
@@ -121,9 +132,8 @@ impl InstalledFiles {
         files.any(|(now, installed)| !now.is_missing() && !now.resembles(installed))
     }
 
-    /// Removes what the install that `started` then has left out, unless the
-    /// user has made it their own by editing it.
-    pub(super) fn finish(mut self, tree: &Utf8Path, journal: Journal, started: Time) -> Result<()> {
+    /// Ends the install that `started` then, by its manifests.
+    pub(super) fn finish(self, tree: &Utf8Path, journal: Journal, started: Time) -> Result<()> {
         let manifests = manifests(tree)?;
         let mut names = BTreeSet::from_iter(manifests.iter().flat_map(|it| self.listed_in(it)));
         // LLVM makes links such as `clang-dxc` with code of its own, so no manifest has them.
@@ -133,10 +143,21 @@ impl InstalledFiles {
                 .is_ok_and(|link| modified(&link) >= started)
         });
         names.extend(new_links.filter_map(|(path, _)| self.name_of(path.as_str())));
+        if manifests.is_empty() {
+            names.extend(self.files.keys().cloned());
+        }
+        self.finish_with(names, journal)
+    }
+
+    /// Lists `names`, and removes what was installed besides, unless the user has
+    /// made it their own by editing it.
+    pub(super) fn finish_with(
+        mut self,
+        names: BTreeSet<Utf8PathBuf>,
+        journal: Journal,
+    ) -> Result<()> {
         for (name, installed) in std::mem::take(&mut self.files) {
-            if manifests.is_empty() {
-                names.insert(name);
-            } else if !names.contains(&name) {
+            if !names.contains(&name) {
                 self.remove(&name, &installed)?;
             }
         }

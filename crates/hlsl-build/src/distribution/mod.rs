@@ -1,6 +1,9 @@
 //! Keeps an installed distribution the same as what its tree would install now.
 
+mod components;
 mod installed_files;
+mod layout;
+mod linked;
 mod scripts;
 
 use std::collections::BTreeSet;
@@ -9,8 +12,10 @@ use std::time::{Duration, SystemTime};
 use camino::{Utf8Path, Utf8PathBuf};
 use serde::{Deserialize, Serialize};
 
+pub use self::components::Components;
 use self::installed_files::InstalledFiles;
 pub(crate) use self::installed_files::Journal;
+pub use self::linked::LinkedDistribution;
 use self::scripts::Scripts;
 use crate::fingerprint::{SECOND, Status, Statuses, Time, modified, nanoseconds, now_in};
 use crate::inputs::NINJA_LOG;
@@ -18,6 +23,7 @@ use crate::watch::files_at;
 use crate::{Changes, Error, Result, Tree, stamp};
 
 const STAMP_FILE: &str = "hd-install.json";
+/// Of both stamps.
 const FORMAT: u32 = 1;
 
 /// What is installed straight from the checkout, for a stamp that does not say.
@@ -110,7 +116,7 @@ impl Installation {
         let copy_all = (old.is_none() && is_installed(&self.prefix)) || files.has_edits();
         let in_doubt = old.map(|old| self.times_in_doubt(&old, &scripts, &sources));
 
-        self.remove_stamp()?;
+        self.remove_stamps()?;
         let journal = files.begin(dir)?;
         // CMake skips a file whose time is close to that of the installed one.
         files.remove_for_reinstall(|time| match &in_doubt {
@@ -146,7 +152,7 @@ impl Installation {
     pub(crate) fn empty_tree(&self, former_prefix: &Utf8Path) -> Result<()> {
         let dir = self.tree.dir();
         hlsl_fs::create_ignored_dir(dir)?;
-        self.remove_stamp()?;
+        self.remove_stamps()?;
         InstalledFiles::read(&self.prefix)?.follow_move(dir, former_prefix)?;
         for entry in fs_err::read_dir(dir)? {
             let entry = entry?;
@@ -162,12 +168,17 @@ impl Installation {
         Ok(())
     }
 
-    fn remove_stamp(&self) -> Result<()> {
-        let file = self.prefix.join(STAMP_FILE);
-        if file.exists() {
-            fs_err::remove_file(file)?;
+    /// Of either way to install, since each undoes what the other vouched for.
+    fn remove_stamps(&self) -> Result<()> {
+        let files = [STAMP_FILE, linked::STAMP_FILE].map(|name| self.prefix.join(name));
+        for file in &files {
+            let read = hlsl_fs::read_state::<serde::de::IgnoredAny>(file, FORMAT);
+            if let Err(newer @ hlsl_fs::Error::NewerFormat { .. }) = read {
+                return Err(newer.into());
+            }
         }
-        Ok(())
+        let mut present = files.iter().filter(|file| file.exists());
+        Ok(present.try_for_each(fs_err::remove_file)?)
     }
 
     /// The modification times of what has changed since the `old` install.

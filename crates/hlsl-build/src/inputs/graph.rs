@@ -8,7 +8,7 @@ use super::ninja_log::{Dependencies, read};
 use crate::Result;
 use crate::cache::DIRECTORY;
 
-pub(super) const MANIFEST: &str = "build.ninja";
+pub(crate) const MANIFEST: &str = "build.ninja";
 
 /// One `build` statement.
 #[derive(Default)]
@@ -35,6 +35,8 @@ pub(super) struct Graph {
     dir: Utf8PathBuf,
     /// Every input that lies outside the tree, and that no command makes.
     pub sources: Vec<Utf8PathBuf>,
+    /// The inputs inside the tree that no command makes.
+    pub generated: HashSet<Utf8PathBuf>,
     pub edges: Vec<Edge>,
 }
 
@@ -50,10 +52,13 @@ impl Graph {
             .collect();
         let made: HashSet<String> = real.iter().flat_map(|it| it.edge.outputs.clone()).collect();
 
-        let (mut sources, mut ids) = (Vec::new(), HashMap::new());
+        let (mut sources, mut ids, mut generated) = (Vec::new(), HashMap::new(), HashSet::new());
         let mut source = |name: &str| {
-            let path = (!made.contains(name)).then(|| locate(dir, name));
-            let path = path.filter(|path| !path.starts_with(dir))?;
+            let path = (!made.contains(name)).then(|| locate(dir, name))?;
+            if path.starts_with(dir) {
+                generated.insert(path);
+                return None;
+            }
             Some(*ids.entry(path).or_insert_with_key(|path| {
                 sources.push(path.clone());
                 sources.len() - 1
@@ -88,6 +93,7 @@ impl Graph {
         Ok(Self {
             dir: dir.into(),
             sources,
+            generated,
             edges,
         })
     }

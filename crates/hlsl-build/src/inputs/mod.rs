@@ -13,12 +13,13 @@ mod review;
 
 use camino::Utf8Path;
 
-pub(crate) use self::ninja_log::LOG as NINJA_LOG;
+pub(crate) use self::graph::MANIFEST;
+pub(crate) use self::ninja_log::{LOG as NINJA_LOG, forget};
 use self::record::Record;
 pub(crate) use self::review::After;
 use self::review::Review;
 use crate::cache_scripts::ReadScripts;
-use crate::distribution::Installation;
+use crate::distribution::{Installation, LinkedDistribution};
 use crate::{Changes, Result, Tree};
 
 /// Where LLVM builds its TableGen, with a Ninja of its own, if that is to be optimised.
@@ -44,6 +45,38 @@ impl Tree {
         self.built_with(Record::read(self.dir())?, Changes::default())
     }
 
+    /// What `targets` were built from, if the tree's own record shows that they are
+    /// up to date. Ninja takes a second to say so of LLVM. This needs no lock.
+    pub fn known_built(&self, targets: &[String]) -> Result<Option<BuiltFrom>> {
+        let record = Record::read(self.dir())?;
+        let is_built = !targets.is_empty() && targets.iter().all(|it| record.built.contains(it));
+        (is_built && record.is_current(self.dir()))
+            .then(|| self.built_with(record, Changes::default()))
+            .transpose()
+    }
+
+    /// Notes for [`Self::known_built`] that a plan for `targets`, made under the
+    /// tree's lock, was empty.
+    pub fn note_built(&self, targets: &[String]) -> Result<()> {
+        self.note_targets(targets, true)
+    }
+
+    /// Notes that `targets` are up to date. Unless Ninja `had_no_work` for them,
+    /// now or before, one may have a command that always runs.
+    pub(crate) fn note_targets(&self, targets: &[String], had_no_work: bool) -> Result<()> {
+        let mut record = Record::read(self.dir())?;
+        let is_new = |it: &&String| {
+            (had_no_work || record.settling.contains(*it)) && !record.built.contains(*it)
+        };
+        let new = Vec::from_iter(targets.iter().filter(is_new).cloned());
+        if !new.is_empty() && record.is_current(self.dir()) {
+            record.settling.extend(new.clone());
+            record.built.extend(new);
+            record.write(self.dir())?;
+        }
+        Ok(())
+    }
+
     fn built_with(&self, record: Record, unbuilt: Changes) -> Result<BuiltFrom> {
         Ok(BuiltFrom {
             tree: self.clone(),
@@ -51,6 +84,7 @@ impl Tree {
             unbuilt,
             scripts: ReadScripts::of(self.dir())?,
             installation: None,
+            linked: None,
         })
     }
 
@@ -86,6 +120,7 @@ pub struct BuiltFrom {
     unbuilt: Changes,
     scripts: ReadScripts,
     installation: Option<Installation>,
+    linked: Option<LinkedDistribution>,
 }
 
 impl BuiltFrom {
@@ -93,6 +128,13 @@ impl BuiltFrom {
     #[must_use]
     pub fn with_distribution(mut self, prefix: &Utf8Path) -> Self {
         self.installation = Some(Installation::new(&self.tree, prefix));
+        self
+    }
+
+    /// The same for a distribution that is linked from the tree.
+    #[must_use]
+    pub fn with_linked(mut self, distribution: &LinkedDistribution) -> Self {
+        self.linked = Some(distribution.clone());
         self
     }
 
@@ -116,6 +158,9 @@ impl BuiltFrom {
         }
         if let Some(installation) = &self.installation {
             changed.extend(installation.changed_sources()?);
+        }
+        if let Some(linked) = &self.linked {
+            changed.extend(linked.changed_sources()?);
         }
         Ok(Changes::from_iter(changed))
     }

@@ -43,7 +43,7 @@ pub(super) fn commands(dir: &Utf8Path) -> Result<HashMap<String, Command>> {
 
 /// Makes Ninja build `outputs` again, as it does whatever its log lacks. No
 /// file is deleted, and no source gets a new time.
-pub(super) fn forget(dir: &Utf8Path, outputs: &HashSet<String>) -> Result<()> {
+pub(crate) fn forget(dir: &Utf8Path, outputs: &HashSet<String>) -> Result<()> {
     let log = read(&dir.join(LOG))?;
     let is_kept = |line: &&[u8]| {
         let output = line.split(|&byte| byte == b'\t').nth(3).unwrap_or_default();

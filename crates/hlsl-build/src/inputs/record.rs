@@ -1,7 +1,7 @@
 //! What a tree was built from. Everything in Ninja's log was made from the
 //! content that this record has, or was made after the record.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use camino::{Utf8Path, Utf8PathBuf};
 use serde::{Deserialize, Serialize};
@@ -28,6 +28,17 @@ pub(super) struct Record {
     /// What the commands made, by its path from the tree.
     #[serde(default)]
     pub products: BTreeMap<String, Product>,
+    /// The other files that Ninja looks at: what CMake wrote in the tree, and what
+    /// a command wrote outside it.
+    #[serde(default)]
+    pub generated: BTreeMap<String, Fingerprint>,
+    /// The targets for which Ninja has once had nothing to do with this manifest.
+    /// None of them has a command that always runs.
+    #[serde(default)]
+    pub settling: BTreeSet<String>,
+    /// Those of them that are up to date for as long as this record is current.
+    #[serde(default)]
+    pub built: BTreeSet<String>,
 }
 
 /// Whoever builds or configures the tree changes these.
@@ -128,8 +139,9 @@ impl Record {
         let mut pairs = recorded.into_iter().zip(Statuses::of_all(dir, &paths));
         pairs.all(|(old, now)| self.is_untouched(old, &now))
             && self.products.iter().all(|(name, old)| {
-                Product::of(&dir.join(name), old.span).is_none_or(|now| !now.replaces(old))
+                Product::of(&dir.join(name), old.span).is_some_and(|now| !now.replaces(old))
             })
+            && (self.generated.iter()).all(|(name, old)| Fingerprint::of(&dir.join(name)) == *old)
     }
 
     /// The sources that have other content now.

@@ -10,8 +10,8 @@ use super::new_files::{self, NewFiles};
 use super::ninja_log::{self, Command};
 use super::record::{NinjaFiles, Product, Record, Source};
 use crate::cache::RECACHE_SUFFIX;
-use crate::fingerprint::{Status, Statuses, Time, modified};
-use crate::{Result, Tree, cmake_cache};
+use crate::fingerprint::{Fingerprint, Status, Statuses, Time, modified};
+use crate::{Result, Tree, always_run, cmake_cache};
 
 /// A run of CMake or Ninja that has just ended, with the time it began at.
 #[derive(Clone, Copy)]
@@ -70,6 +70,9 @@ impl Review {
             ninja: NinjaFiles::of(dir),
             ..Record::default()
         };
+        if old.ninja.manifest == record.ninja.manifest {
+            record.settling = old.settling.clone();
+        }
         let (graph, commands) = (Graph::read(dir)?, ninja_log::commands(dir)?);
         let when = |edge| making(dir, edge, &commands, [&old.ninja, &record.ninja], after);
         let made = Vec::from_iter(
@@ -126,6 +129,15 @@ impl Review {
         for &(edge, _) in made.iter().filter(|it| !is_manifest(it.0)) {
             record.products.extend(products(dir, edge, &commands));
         }
+        let outputs = made
+            .iter()
+            .flat_map(|it| &it.0.outputs)
+            .map(|it| dir.join(it));
+        let outside = outputs.filter(|path| !path.starts_with(dir) || path.as_str().contains(".."));
+        let with_fingerprint = |path: Utf8PathBuf| (path.to_string(), Fingerprint::of(&path));
+        record.generated = (outside.chain(graph.generated.iter().cloned()))
+            .map(with_fingerprint)
+            .collect();
         // One command may finish off what another made.
         if !matches!(after, After::Build(_)) {
             review.find_replaced(dir, old, &record);
@@ -192,6 +204,9 @@ fn examine(path: &Utf8Path, now: &Status, record: &Record) -> (Source, Option<Do
         return (old.clone(), None);
     }
     let source = Source::read(path, &now.fingerprint);
+    if always_run::touches(path) && old.is_none_or(|old| source.has_content_of(old)) {
+        return (source, None);
+    }
     let is_undated =
         now.fingerprint.is_missing() || (old.is_some() && now.changed <= record.latest_change);
     let doubt = Doubt {

@@ -36,7 +36,13 @@ impl Planner<'_> {
 
     /// Runs tests of LLVM or DXC, by their source paths.
     pub fn lit(&self, paths: &[Utf8PathBuf], options: &Options) -> Result<Step> {
-        let mut paths = paths.to_vec();
+        let input = |path: &Utf8PathBuf| {
+            Ok(self
+                .tree
+                .unit_tests(path)?
+                .map_or(path.clone(), |it| it.input))
+        };
+        let mut paths = paths.iter().map(input).collect::<Result<Vec<_>>>()?;
         paths.sort();
         paths.dedup_by(|later, earlier| later.starts_with(earlier));
         let are_files = paths.iter().all(|path| path.is_file());
@@ -62,6 +68,7 @@ impl Planner<'_> {
         let configured = configured_options(&cache, &tree)?;
         request.is_narrowed_by_tree = configured.narrows();
         argv.extend(configured.words);
+        argv.extend(tree.unit_parameter());
         argv.extend(self.jobs.map(|jobs| format!("-j{jobs}")));
         argv.extend_from_slice(&options.words);
         argv.extend(request.filter.iter().map(|it| format!("--filter={it}")));

@@ -10,6 +10,8 @@ use super::command::{configured_options, external_lit, python};
 use crate::cmake_cache::CmakeCache;
 use crate::{Result, Tree};
 
+const OWN_LIT: &str = "llvm/utils/lit/lit.py";
+
 /// What the offload suite needs so that no test runs for ever.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -50,6 +52,13 @@ impl TimeLimit {
     }
 }
 
+/// Whether the suite sets its limit under this LLVM's lit, which then needs psutil.
+pub(crate) fn stops_without_psutil(offload: &Utf8Path, llvm: &Utf8Path) -> bool {
+    let config = hlsl_fs::read_text(&offload.join("test/lit.cfg.py"));
+    config.is_ok_and(|it| intended_seconds(&it.unwrap_or_default()).is_some())
+        && version_of(&llvm.join(OWN_LIT)).is_some_and(|major| major < 23)
+}
+
 fn intended_seconds(config: &str) -> Option<u32> {
     let (_, guarded) = config.split_once("lit_config.maxIndividualTestTime == 0")?;
     number_after(guarded, "lit_config.maxIndividualTestTime = ")
@@ -57,8 +66,12 @@ fn intended_seconds(config: &str) -> Option<u32> {
 
 /// Under an older lit the limit does no harm, so this only saves starting Python.
 fn lit_version(cache: &CmakeCache, tree: &Tree) -> Option<u32> {
-    let own = tree.checkout().join("llvm/utils/lit/lit.py");
-    let lit = hlsl_fs::resolve_path(external_lit(cache).map_or(&own, Utf8Path::new));
+    let own = tree.checkout().join(OWN_LIT);
+    version_of(external_lit(cache).map_or(&own, Utf8Path::new))
+}
+
+fn version_of(lit: &Utf8Path) -> Option<u32> {
+    let lit = hlsl_fs::resolve_path(lit);
     let text = hlsl_fs::read_text(&lit.with_file_name("lit/__init__.py")).ok()??;
     number_after(&text, "__versioninfo__ = (")
 }

@@ -12,12 +12,15 @@
 
 mod program;
 mod requirement;
+mod suite_needs;
 mod trial;
 
 use camino::{Utf8Path, Utf8PathBuf};
 
 pub use program::Program;
+pub(crate) use program::run;
 pub use requirement::required_cmake;
+pub use suite_needs::{SuiteNeeds, Unmet};
 pub use trial::{Python, Trial, check_spirv};
 
 /// What is wrong with a tool.

@@ -53,7 +53,7 @@ fn numbers(version: &str) -> Vec<u32> {
 
 /// Runs a program, and returns all that it printed. It is
 /// `Broken` if it fails or takes too long.
-pub(super) fn run(
+pub(crate) fn run(
     program: &Utf8Path,
     env: &Environment,
     prepare: impl FnOnce(&mut Command) -> &mut Command,

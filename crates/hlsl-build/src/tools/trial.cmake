@@ -15,6 +15,19 @@ else()
   answer(python)
 endif()
 
+# To try the compilers takes a second, and they only add places to look in.
+if(ONLY_SUITE_NEEDS)
+  find_path(Vulkan_INCLUDE_DIR vulkan/vulkan.h HINTS "$ENV{VULKAN_SDK}/include")
+  if(APPLE)
+    find_library(converter metalirconverter PATHS /usr/local/lib)
+    answer(metal "${converter}")
+    return()
+  elseif(Vulkan_INCLUDE_DIR)
+    answer(vulkan "${Vulkan_INCLUDE_DIR}")
+    return()
+  endif()
+endif()
+
 enable_language(C CXX)
 answer(compiler "${CMAKE_CXX_COMPILER}" "${CMAKE_CXX_COMPILER_VERSION}")
 

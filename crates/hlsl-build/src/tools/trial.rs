@@ -36,6 +36,7 @@ pub struct Trial {
     /// Vulkan's headers, without which the offload suite has no Vulkan tests.
     /// They are looked for only when the compiler works.
     pub vulkan_headers: Option<Utf8PathBuf>,
+    pub(super) lacks_metal_converter: bool,
 }
 
 /// The Python that CMake finds.
@@ -53,6 +54,15 @@ impl Trial {
     /// Configures the project with Ninja, and with those `-D` options among
     /// `arguments` that choose tools. Fails if CMake cannot even start on it.
     pub fn run(cmake: &Program, arguments: &[String], env: &Environment) -> Result<Self, Fault> {
+        Self::run_with(&[], cmake, arguments, env)
+    }
+
+    pub(super) fn run_with(
+        own_options: &[&str],
+        cmake: &Program,
+        arguments: &[String],
+        env: &Environment,
+    ) -> Result<Self, Fault> {
         let (_scratch, dir) = scratch_with("CMakeLists.txt", include_str!("trial.cmake"))
             .map_err(|cause| broken(&cmake.path, cause))?;
         let options = arguments.iter().filter(|argument| {
@@ -61,6 +71,7 @@ impl Trial {
         });
         let configured = run(&cmake.path, env, |command| {
             (command.args(["-GNinja", "-S.", "-Bbuild"]).args(options))
+                .args(own_options)
                 .current_dir(&dir)
                 // `cc` itself may be ccache.
                 .env("CCACHE_DISABLE", "1")
@@ -78,6 +89,7 @@ impl Trial {
             }),
             python: program(&python).map(|program| Python::inspect(program, &dir, env)),
             vulkan_headers: answer("vulkan").map(Into::into),
+            lacks_metal_converter: answer("metal").is_some_and(|it| it.ends_with("NOTFOUND")),
         })
     }
 }

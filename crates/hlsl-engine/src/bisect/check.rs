@@ -7,7 +7,7 @@ use hlsl_triage::Report;
 use hlsl_worktree::{Kind, Worktree};
 
 use super::request::{BisectCheck, BisectRequest};
-use crate::build::Need;
+use crate::build::{Need, Skip};
 use crate::context::Context;
 use crate::executor::Executor;
 use crate::project::Project;
@@ -175,7 +175,9 @@ impl Check {
         let (ctx, words) = (executor.ctx, &self.words);
         let selected = match self.what {
             What::Build => {
-                executor.build(project, Need::of_dxc(words), || Ok(words.clone()))?;
+                executor.build(project, Need::of_dxc(words), Skip::Never, || {
+                    Ok(words.clone())
+                })?;
                 return Ok(CheckOutcome::Built);
             }
             What::Suites => Selected::of_words(ctx, project, words)?,

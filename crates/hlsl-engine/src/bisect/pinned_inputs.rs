@@ -10,6 +10,7 @@ use hlsl_build::{Plan, Planner, Refresh};
 use hlsl_worktree::{Kind, Snapshot, Worktree};
 
 use super::check::Check;
+use crate::build::dxc_targets;
 use crate::context::Context;
 use crate::executor::Executor;
 use crate::project::{Job, Llvm, Project};
@@ -37,15 +38,17 @@ impl PinnedInputs {
         subject: &Worktree,
     ) -> Result<Self> {
         let mut borrowed = Vec::new();
-        if let Some(Llvm::Own { job, prefix }) = project.llvm.clone()
-            && job.worktree != *subject
-            && is_current(executor, &job, |planner, with| {
-                planner.distribution(with, Refresh::IfStale, &prefix)
+        if let Some(Llvm::Own(own)) = project.llvm.clone()
+            && own.job().worktree != *subject
+            && let components = own.separate_components()?
+            && is_current(executor, own.job(), |planner, with| match own.linked() {
+                Some((_, linked)) => planner.linked_distribution(with, Refresh::IfStale, &linked),
+                None => planner.distribution_of(&components, with, Refresh::IfStale, &own.prefix),
             })?
         {
             project.llvm = Some(Llvm::Outside {
-                prefix,
-                made_by: Some(job.tree),
+                prefix: own.prefix,
+                made_by: Some(own.separate.tree),
             });
         }
         if let Some(Llvm::Outside { prefix, .. }) = &project.llvm {
@@ -55,11 +58,10 @@ impl PinnedInputs {
             borrowed.push(Product::Distribution(prefix.clone()));
         }
         if let Some(dxc) = &mut project.dxc {
-            let tools = ["dxc".into(), "dxv".into()];
             if let Some(job) = dxc.job.as_ref().filter(|job| job.worktree != *subject)
                 && (!check.needs_dxc()
                     || is_current(executor, job, |planner, with| {
-                        planner.update(with, Refresh::IfStale, &tools)
+                        planner.update(with, Refresh::IfStale, &dxc_targets(job))
                     })?)
             {
                 dxc.job = None;
@@ -97,7 +99,8 @@ impl PinnedInputs {
         let driver = vulkan::build_environment(ctx).get("VK_DRIVER_FILES");
         let mut parts = vec![format!("{check:?} {driver:?}")];
         for job in self.project.jobs() {
-            parts.extend(job.configuration(ctx)?.arguments().words());
+            let asked = job.with_own_arguments(ctx, job.users_configuration(ctx)?)?;
+            parts.extend(asked.arguments().words());
         }
         parts.extend(self.copies.values().map(|(_, it)| it.id().into()));
         parts.extend(self.borrowed.iter().map(|(_, look)| look.clone()));

@@ -41,17 +41,21 @@ impl StandIns {
             notes: Vec::new(),
             ..own.clone()
         };
-        if let Some(Llvm::Own { job: own, .. }) = &own.llvm {
+        if let Some(Llvm::Own(distribution)) = &mut project.llvm {
+            let own = &distribution.separate;
             let mut job = self.job(ctx, own)?;
             // Its cache script is part of the pinned LLVM, not of a searched suite.
             let offload = own.values.get(Placeholder::OffloadSrc);
             if let Some(offload) = offload.filter(|_| !self.is_searched(&own.worktree)) {
                 job.set(Placeholder::OffloadSrc, offload.into());
             }
-            let prefix = distribution_prefix(&job.worktree);
-            project.main.link_against(&prefix);
-            let job = job.into();
-            project.llvm = Some(Llvm::Own { job, prefix });
+            distribution.prefix = distribution_prefix(&job.worktree);
+            distribution.separate = job;
+            if let Some(shared) = &mut distribution.shared {
+                *shared = self.job(ctx, &shared.without_suite())?;
+            }
+            distribution.why_separate = None;
+            project.main.link_against(&distribution.prefix);
         }
         if let Some(job) = own.dxc_job() {
             project.use_dxc(Dxc::built_by(self.job(ctx, job)?));
@@ -85,7 +89,7 @@ impl StandIns {
         }
         job.companions = own.companions.iter().map(|other| self.of(other)).collect();
         job.chosen_build_type = Some(Sourced::new(own.build_type(ctx)?.value, Source::Flag));
-        job.profile = own.profile.clone();
+        (job.profile, job.is_for_distribution) = (own.profile.clone(), own.is_for_distribution);
         let moved = |word: String| {
             let within = |worktree: &Worktree| format!("{}/", worktree.path());
             let pair = self.0.iter().find(|(own, _)| word.contains(&within(own)));

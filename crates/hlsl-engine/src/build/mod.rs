@@ -1,9 +1,11 @@
 //! How the executor brings a project's trees up to date.
 
+mod distribution;
 mod prepare;
 mod prerequisites;
 mod step;
+pub(crate) mod suite_needs;
 
-pub(crate) use prepare::Prepared;
-pub(crate) use prerequisites::Need;
-use prerequisites::Purpose;
+use distribution::Purpose;
+pub(crate) use prepare::{Prepared, Skip};
+pub(crate) use prerequisites::{Need, dxc_targets, has_disassembler};

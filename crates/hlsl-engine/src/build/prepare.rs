@@ -1,17 +1,27 @@
 //! From a project to its main tree, locked and configured.
 
+use camino::Utf8PathBuf;
 use hlsl_build::{BuiltFrom, Changes, Configuration, Refresh, TreeLock};
 
-use super::{Need, Purpose};
+use super::{Need, Purpose, suite_needs};
 use crate::Result;
 use crate::executor::Executor;
-use crate::project::{Job, Llvm, Project};
+use crate::project::{Job, Llvm, Project, SuiteUse};
 
 /// How often a project is built before giving up on sources that keep changing.
 const MOST_ROUNDS: usize = 3;
 
+/// Whether Ninja may be left out. Whoever names targets wants it run.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Skip {
+    Never,
+    IfKnownBuilt,
+}
+
 /// A configured tree. It is locked, and what it builds against stays, while this lives.
 pub(crate) struct Prepared {
+    /// The main job, as it was configured.
+    job: Job,
     configuration: Configuration,
     /// The sources of each tree that has been brought up to date.
     pub built: Vec<BuiltFrom>,
@@ -45,13 +55,22 @@ impl Executor<'_> {
             locks.extend(self.provide_dxc(job, &project.target, dxc, &mut built)?);
         }
         if let Some(distribution) = &project.llvm {
+            let mut distribution = distribution.clone();
+            if let Llvm::Own(own) = &mut distribution {
+                let mut wanted = main.users_configuration(ctx)?;
+                own.needs_clang_tidy = wanted.take_clang_tidy_from(&own.prefix, &ctx.env);
+            }
             locks.extend(self.provide_llvm(
-                distribution,
+                &distribution,
                 Purpose::Prerequisite(llvm),
                 &mut built,
             )?);
         }
         locks.extend(self.lock(&main.worktree, &main.tree)?);
+        let main = &match project.suite_use {
+            SuiteUse::None => suite_needs::leave_out_if_unmet(ctx, main)?,
+            _ => main.clone(),
+        };
         let configuration = main.configuration(ctx)?;
         let steps = ctx.ask_planner(&main.tree, |it| it.configure(&configuration, main.refresh))?;
         if !steps.is_empty() {
@@ -62,6 +81,7 @@ impl Executor<'_> {
         let guest = project.offload.as_ref().filter(|&it| *it == project.target);
         self.link_database(main, guest)?;
         Ok(Prepared {
+            job: main.clone(),
             configuration,
             built,
             _locks: locks,
@@ -74,18 +94,27 @@ impl Executor<'_> {
         &self,
         project: &Project,
         dxc: Need,
+        skip: Skip,
         targets: impl Fn() -> Result<Vec<String>>,
     ) -> Result<Prepared> {
         let (mut project, mut round) = (project.clone(), 1);
         loop {
             let mut prepared = self.prepare(&project, dxc, Need::UpToDate)?;
-            let (main, targets) = (&project.main, targets()?);
-            let step = (self.ctx).ask_planner(&main.tree, |it| Ok(it.build(&targets)))?;
-            self.carry_out(main, &prepared.configuration, vec![step])?;
-            if !self.is_preview() {
-                prepared.built.push(main.tree.just_built_from()?);
+            let (main, wanted) = (&prepared.job, targets()?);
+            let may_skip = skip == Skip::IfKnownBuilt && !self.is_preview();
+            let known = may_skip.then(|| main.tree.known_built(&wanted));
+            if let Some(built) = known.transpose()?.flatten() {
+                prepared.built.push(built);
+            } else {
+                let step = (self.ctx).ask_planner(&main.tree, |it| Ok(it.build(&wanted)))?;
+                self.carry_out(main, &prepared.configuration, vec![step])?;
+                if !self.is_preview() {
+                    prepared.built.push(main.tree.just_built_from()?);
+                }
             }
-            if self.has_settled(main, &prepared.built, round)? {
+            // A test that was edited meanwhile may call another program.
+            let changed_tests = (targets()? != wanted).then(|| main.worktree.path().into());
+            if self.has_settled(main, &prepared.built, changed_tests, round)? {
                 return Ok(prepared);
             }
             (project.main.refresh, round) = (Refresh::IfStale, round + 1);
@@ -99,8 +128,8 @@ impl Executor<'_> {
             let mut built = Vec::new();
             let _lock = self.provide_llvm(&llvm, Purpose::AskedFor, &mut built)?;
             match &mut llvm {
-                Llvm::Own { job, .. } if !self.has_settled(job, &built, round)? => {
-                    (job.refresh, round) = (Refresh::IfStale, round + 1);
+                Llvm::Own(own) if !self.has_settled(own.job(), &built, None, round)? => {
+                    (own.separate.refresh, round) = (Refresh::IfStale, round + 1);
                 }
                 _ => return Ok(()),
             }
@@ -109,8 +138,14 @@ impl Executor<'_> {
 
     /// Whether all that was `built` for `job` is still what is on disk. After the
     /// last round, it is an error if not.
-    fn has_settled(&self, job: &Job, built: &[BuiltFrom], round: usize) -> Result<bool> {
-        let changes = changes_of(built)?;
+    fn has_settled(
+        &self,
+        job: &Job,
+        built: &[BuiltFrom],
+        also: Option<Utf8PathBuf>,
+        round: usize,
+    ) -> Result<bool> {
+        let changes = Changes::from_iter(changes_of(built)?.files().iter().cloned().chain(also));
         if changes.is_empty() {
             return Ok(true);
         } else if round == MOST_ROUNDS {
@@ -121,12 +156,6 @@ impl Executor<'_> {
             "{changes} changed meanwhile, so the build goes again"
         ));
         Ok(false)
-    }
-
-    /// What the job's tree, whose lock is held, has just been built from.
-    pub(super) fn built_from(&self, job: &Job) -> Result<Option<BuiltFrom>> {
-        let built = (!self.is_preview()).then(|| job.tree.built_from());
-        Ok(built.transpose()?)
     }
 
     /// A directory inside a worktree looks as if it followed that worktree's sources.

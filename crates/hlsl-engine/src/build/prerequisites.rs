@@ -1,12 +1,14 @@
-//! The DXC and the LLVM distribution that are built on the way to something else.
+//! What is built on the way to something else.
 
 use std::env::consts::EXE_SUFFIX;
 
-use hlsl_build::{BuiltFrom, State, Step, TemplateName, TreeLock};
+use hlsl_build::{
+    BuiltFrom, Configuration, Plan, Planner, Refresh, State, Step, StepKind, TemplateName, TreeLock,
+};
 use hlsl_worktree::Worktree;
 
 use crate::executor::Executor;
-use crate::project::{Job, Llvm};
+use crate::project::Job;
 use crate::{Error, Result};
 
 /// How much a command needs of a prerequisite.
@@ -33,12 +35,23 @@ impl Need {
     }
 }
 
-/// Why a distribution is made ready.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Purpose {
-    AskedFor,
-    /// Building it is announced, or refused.
-    Prerequisite(Need),
+/// What others use of a DXC. Its disassembler is kept up to date once it is there.
+pub(crate) fn dxc_targets(job: &Job) -> Vec<String> {
+    let disassembler = has_disassembler(job).then_some("llvm-dis");
+    Vec::from_iter(
+        ["dxc", "dxv"]
+            .into_iter()
+            .chain(disassembler)
+            .map(String::from),
+    )
+}
+
+/// Whether a DXC has built what LLVM's tests call `dxil-dis`.
+pub(crate) fn has_disassembler(job: &Job) -> bool {
+    job.tree
+        .dir()
+        .join(format!("bin/llvm-dis{EXE_SUFFIX}"))
+        .exists()
 }
 
 impl Executor<'_> {
@@ -61,10 +74,27 @@ impl Executor<'_> {
         }
         let _lock = self.lock(&job.worktree, &job.tree)?;
         let configuration = job.configuration(self.ctx)?;
-        let targets = ["dxc".into(), "dxv".into()];
-        let mut plan = self.ctx.ask_planner(&job.tree, |planner| {
-            planner.update(&configuration, job.refresh, &targets)
-        })?;
+        let (targets, compiled) = (dxc_targets(job), job.tree.compiled_commit());
+        let head = compiled
+            .as_ref()
+            .and_then(|_| job.worktree.head(&self.ctx.env).ok());
+        let is_at_head = compiled
+            .zip(head)
+            .is_none_or(|(it, head)| head.starts_with(&it));
+        let known = self
+            .known_built(job, &configuration, &targets)?
+            .filter(|_| is_at_head);
+        let mut plan = match known {
+            Some(_) => Plan::new(),
+            None => self.plan_prerequisite(job, &targets, |planner| {
+                let plan = planner.update(&configuration, job.refresh, &targets)?;
+                // Its programs say which commit they are of.
+                Ok(match plan.is_empty() && !is_at_head {
+                    true => vec![planner.build(&targets)],
+                    false => plan,
+                })
+            })?,
+        };
         if !is_target {
             self.announce(job, &plan)?;
         }
@@ -73,45 +103,56 @@ impl Executor<'_> {
         self.pin(target, &job.pins)?;
         self.link_database(job, None)?;
         self.carry_out(job, &configuration, Vec::from_iter(build))?;
-        built.extend(self.built_from(job)?);
+        built.extend(known.map_or_else(|| self.built_from(job), |it| Ok(Some(it)))?);
         self.lock_products(&job.tree)
     }
 
-    /// Makes the distribution ready, and keeps it so while the lock lives.
-    pub(super) fn provide_llvm(
+    /// What `targets` were built from, if the tree's records show that there is
+    /// nothing to configure or build.
+    pub(super) fn known_built(
         &self,
-        llvm: &Llvm,
-        purpose: Purpose,
-        built: &mut Vec<BuiltFrom>,
-    ) -> Result<Option<TreeLock>> {
-        match llvm {
-            Llvm::System(system) => system.provide(self).map(|()| None),
-            Llvm::Outside { made_by, .. } => {
-                let lock = made_by.as_ref().map(|tree| self.lock_products(tree));
-                let lock = lock.transpose()?.flatten();
-                llvm.check_installed().map(|()| lock)
-            }
-            Llvm::Own { job, prefix } => {
-                let _lock = self.lock(&job.worktree, &job.tree)?;
-                if purpose != Purpose::Prerequisite(Need::Present)
-                    || !hlsl_build::is_installed(prefix)
-                {
-                    let configuration = job.configuration(self.ctx)?;
-                    let plan = self.ctx.ask_planner(&job.tree, |planner| {
-                        planner.distribution(&configuration, job.refresh, prefix)
-                    })?;
-                    if purpose != Purpose::AskedFor {
-                        self.announce(job, &plan)?;
-                    }
-                    self.carry_out(job, &configuration, plan)?;
-                    built.extend(self.built_from(job)?.map(|it| it.with_distribution(prefix)));
-                }
-                self.lock_products(&job.tree)
-            }
-        }
+        job: &Job,
+        configuration: &Configuration,
+        targets: &[String],
+    ) -> Result<Option<BuiltFrom>> {
+        let agrees =
+            job.refresh == Refresh::IfStale && job.tree.staleness(configuration)?.is_none();
+        Ok(agrees
+            .then(|| job.tree.known_built(targets))
+            .transpose()?
+            .flatten())
     }
 
-    fn announce(&self, job: &Job, steps: &[Step]) -> Result<()> {
+    /// Plans for `targets` in a tree whose lock is held, and notes it if they are built.
+    pub(super) fn plan_prerequisite(
+        &self,
+        job: &Job,
+        targets: &[String],
+        plan: impl Fn(Planner<'_>) -> hlsl_build::Result<Plan>,
+    ) -> Result<Plan> {
+        let mut steps = self.ctx.ask_planner(&job.tree, &plan)?;
+        if self.is_preview() {
+            return Ok(steps);
+        }
+        // An edit may concern only the tree's other targets. Once that is left to
+        // Ninja, Ninja can tell.
+        if self.no_auto && steps.first().is_some_and(|it| it.kind() == StepKind::Build) {
+            job.tree.built_from()?;
+            steps = self.ctx.ask_planner(&job.tree, &plan)?;
+        }
+        if steps.is_empty() {
+            job.tree.note_built(targets)?;
+        }
+        Ok(steps)
+    }
+
+    /// What the job's tree, whose lock is held, has just been built from.
+    pub(super) fn built_from(&self, job: &Job) -> Result<Option<BuiltFrom>> {
+        let built = (!self.is_preview()).then(|| job.tree.built_from());
+        Ok(built.transpose()?)
+    }
+
+    pub(super) fn announce(&self, job: &Job, steps: &[Step]) -> Result<()> {
         if steps.is_empty() {
             return Ok(());
         }

@@ -62,6 +62,10 @@ impl Executor<'_> {
                 self.step(format!("fill the submodules of {}", worktree.path()), fill)?;
             }
         }
+        let mut asked = job.users_configuration(ctx)?;
+        if !job.is_for_distribution {
+            (asked.use_local_programs(&job.values, &ctx.env).iter()).for_each(|it| ctx.note(it));
+        }
         let forgotten = job.tree.remembered()?;
         if job.refresh == Refresh::Fresh && !forgotten.is_empty() {
             let words = shell_line(forgotten);

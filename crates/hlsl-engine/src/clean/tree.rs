@@ -13,7 +13,7 @@ use crate::{Engine, Plan, Result, Target, shell_line};
 pub struct CleanRequest {
     /// Whose tree. Of the choices, only the build directory counts.
     pub target: Target,
-    /// Removes an LLVM worktree's own distribution too.
+    /// Removes an LLVM worktree's distribution, and not the tree that serves its other work.
     pub distribution: bool,
 }
 
@@ -33,12 +33,17 @@ impl Engine {
         let ctx = Context::of(self);
         let target = ctx.find(request.target.spec.as_deref())?;
         let resolver = ctx.resolver()?.with_flags(request.target.choices.clone());
-        let mut dirs = vec![match &request.target.profile {
+        let mut dir = match &request.target.profile {
             Some(name) => profile_dir(&ctx, &target, name)?,
             None => resolver.build_dir(&target)?.value,
-        }];
+        };
         match target.kind() {
-            Kind::Llvm if request.distribution => dirs.insert(0, distribution_dir(&target)),
+            Kind::Llvm if request.distribution => {
+                let own = std::mem::replace(&mut dir, distribution_dir(&target));
+                if own.exists() {
+                    ctx.note(format!("{own} stays; `hd clean` without --dist removes it"));
+                }
+            }
             _ if request.distribution => ctx.note(format!(
                 "{} has no distribution of its own; `hd clean --dist` in an LLVM worktree \
                  removes that one's",
@@ -49,16 +54,13 @@ impl Engine {
             ),
             _ => {}
         }
-        // A refusal of either leaves both.
-        for dir in &dirs {
-            ctx.ask_planner(&ctx.tree(&target, dir)?, |it| it.remove())?;
-        }
+        ctx.ask_planner(&ctx.tree(&target, &dir)?, |it| it.remove())?;
         Ok(Plan::new(ctx, move |executor| {
-            let mut outcome = CleanOutcome::default();
-            for dir in &dirs {
-                (outcome.removed).extend(executor.remove_tree(&target, dir)?.then(|| dir.clone()));
-            }
-            Ok(outcome)
+            let removed = executor.remove_tree(&target, &dir)?.then(|| dir.clone());
+            Ok(CleanOutcome {
+                removed: Vec::from_iter(removed),
+                freed: 0,
+            })
         }))
     }
 }

@@ -1,6 +1,9 @@
 //! The command that installs something on this machine.
 
+use hlsl_build::tools::Program;
 use hlsl_fs::Environment;
+
+use crate::shell_line;
 
 /// Each by the program that shows it is in use. The last serves anywhere.
 const INSTALLERS: [(&str, &str); 5] = [
@@ -38,5 +41,18 @@ impl Package {
             .position(|(program, _)| env.which(program).is_some());
         let index = present.unwrap_or(INSTALLERS.len() - 1);
         format!("{} {}", INSTALLERS[index].1, self.0[index])
+    }
+}
+
+pub(crate) fn python_packages_command(
+    python: &Program,
+    missing: &[&str],
+    env: &Environment,
+) -> String {
+    let pip = [python.path.as_str(), "-m", "pip", "install"];
+    // A distribution's Python refuses pip.
+    match cfg!(target_os = "linux") && python.path.starts_with("/usr/bin") {
+        true => Package::PYTHON.command(env),
+        false => shell_line(pip.iter().chain(missing)),
     }
 }

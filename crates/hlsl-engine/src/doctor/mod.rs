@@ -12,6 +12,7 @@ use camino::Utf8PathBuf;
 use hlsl_build::TemplateName;
 
 pub use self::check::{Check, CheckStatus};
+pub(crate) use self::install::{NEWEST_CMAKE, Package, python_packages_command};
 use crate::context::Context;
 use crate::{Engine, Result, Target};
 

@@ -6,9 +6,9 @@ use hlsl_fs::Environment;
 use hlsl_worktree::{Kind, Workspace};
 
 use super::check::{Check, CheckStatus};
-use super::install::{NEWEST_CMAKE, Package};
+use super::install::{NEWEST_CMAKE, Package, python_packages_command};
+use crate::cache;
 use crate::context::Context;
-use crate::{cache, shell_line};
 
 const OLDEST_GIT: &str = "2.36";
 /// What upstream's offload suite asks for, when there is no checkout to read.
@@ -127,13 +127,7 @@ fn python(python: Option<&Python>, env: &Environment) -> Check {
         return Check::ok("python", format!("{name}, with PyYAML and psutil"));
     }
     let message = format!("{name}, the one that CMake finds, lacks {lacks}");
-    let pip = [program.path.as_str(), "-m", "pip", "install"];
-    // A distribution's Python refuses pip.
-    let is_the_systems = cfg!(target_os = "linux") && program.path.starts_with("/usr/bin");
-    Check::error("python", message).fix(match is_the_systems {
-        true => Package::PYTHON.command(env),
-        false => shell_line(pip.iter().chain(missing)),
-    })
+    Check::error("python", message).fix(python_packages_command(program, missing, env))
 }
 
 fn vulkan_headers(trial: &Trial, env: &Environment) -> Check {

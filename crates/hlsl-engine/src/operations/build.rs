@@ -1,10 +1,11 @@
 use camino::Utf8PathBuf;
 use hlsl_build::Refresh;
+use hlsl_build::lit::OFFLOAD_TOOLS_TARGET;
 use hlsl_resolve::{Key, Source};
 use hlsl_worktree::Kind;
 
-use crate::build::Need;
-use crate::project::{Llvm, Project};
+use crate::build::{Need, Skip};
+use crate::project::{Llvm, Project, SuiteUse};
 use crate::{BuildFlags, Engine, Error, Plan, Result, Target, check};
 
 /// Asks for a tree to be configured or built.
@@ -15,8 +16,10 @@ pub struct BuildRequest {
     pub target: Target,
     /// How to run the programs.
     pub flags: BuildFlags,
-    /// Removes the tree first.
+    /// Removes the tree first. For a distribution that is never the worktree's own.
     pub fresh: bool,
+    /// Gives a distribution a tree of its own, which it then keeps.
+    pub separate: bool,
 }
 
 impl BuildRequest {
@@ -62,11 +65,18 @@ impl Engine {
             project.pin(resolver.pin_flags(&target)?);
         }
         project.main.refresh = request.refresh(Refresh::IfStale);
+        if targets.iter().any(|it| it.starts_with("check-hlsl")) {
+            project.suite_use = SuiteUse::Test;
+        } else if targets.iter().any(|it| it == OFFLOAD_TOOLS_TARGET) {
+            project.suite_use = SuiteUse::Build;
+        }
         check::project(&ctx, &project)?;
         check::targets(&ctx, targets)?;
         let targets = targets.to_vec();
         Ok(Plan::new(ctx, move |executor| {
-            executor.build(&project, Need::of_dxc(&targets), || Ok(targets.clone()))?;
+            executor.build(&project, Need::of_dxc(&targets), Skip::Never, || {
+                Ok(targets.clone())
+            })?;
             Ok(project.main.tree.dir().into())
         }))
     }
@@ -90,14 +100,19 @@ impl Engine {
         }
         let mut llvm = Llvm::resolve(&ctx, &resolver, &target)?;
         match &mut llvm {
-            Llvm::Own { job, .. } => {
-                job.refresh = request.refresh(Refresh::IfStale);
+            Llvm::Own(own) => {
+                own.separate.refresh = request.refresh(Refresh::IfStale);
+                if request.separate {
+                    own.make_separate("--separate asks for one");
+                }
                 let typed = (resolver.build_type(&target)?)
                     .filter(|chosen| matches!(chosen.source, Source::Flag | Source::Env));
-                job.chosen_build_type = typed.or(job.chosen_build_type.take());
+                typed.map_or(Ok(()), |typed| own.choose_build_type(&ctx, typed))?;
             }
             Llvm::Outside { prefix, .. } => return Err(Error::OutsidePrefix(prefix.clone())),
-            Llvm::System(_) if request.fresh || choices.contains_key(&Key::BuildType) => {
+            Llvm::System(_)
+                if request.fresh || request.separate || choices.contains_key(&Key::BuildType) =>
+            {
                 return Err(Error::InstalledIsNotBuilt);
             }
             Llvm::System(_) => {}

@@ -22,6 +22,8 @@ pub(crate) struct Job {
     pub(crate) companions: Vec<Worktree>,
     pub(crate) chosen_build_type: Option<Sourced<String>>,
     pub(crate) profile: Option<String>,
+    /// Whether it is a worktree's own tree, wanted now only for its distribution.
+    pub(crate) is_for_distribution: bool,
     pub(crate) refresh: Refresh,
     /// CMake arguments to add to those that the tree remembers.
     pub(crate) extra: Vec<String>,
@@ -52,6 +54,7 @@ impl Job {
             companions: Vec::new(),
             chosen_build_type: None,
             profile: None,
+            is_for_distribution: false,
             refresh: Refresh::IfStale,
             extra: Vec::new(),
             pins: Vec::new(),
@@ -66,10 +69,50 @@ impl Job {
         self.set(Placeholder::LlvmCmakeDir, &prefix.join("lib/cmake/llvm"));
     }
 
+    /// The same LLVM tree with no offload suite in it.
+    pub(crate) fn without_suite(&self) -> Self {
+        Self {
+            values: self.values.clone().without(Placeholder::OffloadSrc),
+            companions: Vec::new(),
+            ..self.clone()
+        }
+    }
+
+    /// The offload checkout that the tree builds.
+    pub(crate) fn suite(&self) -> Option<&Utf8Path> {
+        let builds_one = matches!(self.template, TemplateName::Llvm | TemplateName::Offload);
+        let suite = self.values.get(Placeholder::OffloadSrc);
+        suite.filter(|_| builds_one).map(Utf8Path::new)
+    }
+
+    /// The prefix that a standalone suite links against.
+    pub(crate) fn prefix(&self) -> Option<&Utf8Path> {
+        let package = self.values.get(Placeholder::LlvmCmakeDir)?;
+        Utf8Path::new(package).ancestors().nth(3)
+    }
+
     /// What the tree should be configured with now. Part of that is what the
     /// tree remembers, so ask again after waiting for its lock.
     pub(crate) fn configuration(&self, ctx: &Context) -> Result<Configuration> {
         let mut configuration = self.users_configuration(ctx)?;
+        configuration.use_local_programs(&self.values, &ctx.env);
+        configuration.yield_to_chosen_linker(&self.tree)?;
+        if let Some(prefix) = self.prefix() {
+            configuration.take_clang_tidy_from(prefix, &ctx.env);
+        }
+        configuration = self.with_own_arguments(ctx, configuration)?;
+        if self.is_for_distribution {
+            configuration.keep_test_inputs_of(&self.tree)?;
+        }
+        Ok(configuration)
+    }
+
+    /// Adds the compiler cache and the link limit.
+    pub(crate) fn with_own_arguments(
+        &self,
+        ctx: &Context,
+        mut configuration: Configuration,
+    ) -> Result<Configuration> {
         let cache = ctx.compiler_cache(configuration.arguments())?;
         let mut launcher = self.launcher(&cache);
         if self.refresh == Refresh::Fresh
@@ -99,7 +142,7 @@ impl Job {
         }
     }
 
-    /// The same, before the compiler cache and the link limit have added to it.
+    /// The same, before it is fitted to this machine.
     pub(crate) fn users_configuration(&self, ctx: &Context) -> Result<Configuration> {
         let (template, profile) = self.template(ctx)?;
         let build_type = self.build_type_under(&template, &profile)?.value;
@@ -130,7 +173,11 @@ impl Job {
         let counts = |chosen: &Sourced<_>| !profile_decides || chosen.source == Source::Flag;
         let chosen = self.chosen_build_type.clone().filter(counts);
         let present = self.tree.build_type()?.map(from(Source::Tree));
-        let default = Sourced::new(self.template.default_build_type().into(), Source::Default);
+        let purpose = match self.is_for_distribution {
+            true => TemplateName::LlvmDist,
+            false => self.template,
+        };
+        let default = Sourced::new(purpose.default_build_type().into(), Source::Default);
         Ok(chosen.or(fixed).or(present).unwrap_or(default))
     }
 

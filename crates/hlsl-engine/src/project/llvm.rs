@@ -1,21 +1,18 @@
 //! What a standalone offload tree links against.
 
 use camino::{Utf8Path, Utf8PathBuf};
-use hlsl_build::{Placeholder, TemplateName, Tree};
+use hlsl_build::Tree;
 use hlsl_resolve::{Distribution, Resolver, distribution_dir};
 use hlsl_worktree::{Kind, Worktree};
 
-use super::job::{Job, checkout};
+use super::distribution::OwnDistribution;
 use super::system_llvm::SystemLlvm;
 use crate::context::Context;
 use crate::{Error, Result};
 
 #[derive(Clone)]
 pub(crate) enum Llvm {
-    Own {
-        job: Box<Job>,
-        prefix: Utf8PathBuf,
-    },
+    Own(Box<OwnDistribution>),
     /// `made_by` is the distribution tree of another worktree, if it lies in one.
     Outside {
         prefix: Utf8PathBuf,
@@ -29,22 +26,7 @@ impl Llvm {
         let found = resolver.distribution(target)?;
         Ok(match found.ok_or(Error::NoCheckout(Kind::Llvm))?.value {
             Distribution::Own { llvm, prefix } => {
-                // Asked for from elsewhere, it is still built its own worktree's way.
-                let own = match llvm == *target {
-                    true => resolver.clone(),
-                    false => resolver.for_prerequisite(),
-                };
-                let mut job =
-                    Job::new(ctx, TemplateName::LlvmDist, &llvm, &distribution_dir(&llvm))?;
-                let asker = (target.kind() == Kind::Offload).then(|| target.clone());
-                let offload = checkout(&own, &llvm, Kind::Offload)?
-                    .or(asker)
-                    .ok_or(Error::NoCheckout(Kind::Offload))?;
-                job.set(Placeholder::OffloadSrc, offload.path());
-                job.set(Placeholder::InstallPrefix, &prefix);
-                job.chosen_build_type = own.build_type(&llvm)?;
-                let job = job.into();
-                Self::Own { job, prefix }
+                Self::Own(OwnDistribution::resolve(ctx, (resolver, target), &llvm, prefix)?.into())
             }
             Distribution::Outside(prefix) => {
                 let around = ctx.workspace()?.containing(&prefix);
@@ -66,7 +48,8 @@ impl Llvm {
 
     pub(crate) fn prefix(&self) -> &Utf8Path {
         match self {
-            Self::Own { prefix, .. } | Self::Outside { prefix, .. } => prefix,
+            Self::Own(own) => &own.prefix,
+            Self::Outside { prefix, .. } => prefix,
             Self::System(system) => system.prefix(),
         }
     }

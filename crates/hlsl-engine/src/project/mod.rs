@@ -1,5 +1,6 @@
 //! Joins what the resolver says into the trees that a request works on.
 
+mod distribution;
 mod job;
 mod llvm;
 mod system_llvm;
@@ -9,6 +10,7 @@ use hlsl_build::{Placeholder, Profile, TemplateName};
 use hlsl_resolve::{Key, Mode, PinChange, Provider, Resolver, Sourced};
 use hlsl_worktree::{Kind, Worktree};
 
+pub(crate) use self::distribution::OwnDistribution;
 pub(crate) use self::job::{Job, checkout};
 pub(crate) use self::llvm::Llvm;
 pub(crate) use self::system_llvm::SystemLlvm;
@@ -27,8 +29,18 @@ pub(crate) struct Project {
     pub(crate) dxc: Option<Dxc>,
     pub(crate) offload: Option<Worktree>,
     pub(crate) golden: Option<Worktree>,
+    pub(crate) suite_use: SuiteUse,
     /// What the user should hear before the work begins.
     pub(crate) notes: Vec<String>,
+}
+
+/// What a command is going to do with the offload suite.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum SuiteUse {
+    /// Nothing, though an LLVM tree may hold it.
+    None,
+    Build,
+    Test,
 }
 
 #[derive(Clone)]
@@ -39,6 +51,23 @@ pub(crate) struct Dxc {
 }
 
 impl Project {
+    /// One tree, with nothing that it builds against.
+    fn of(target: &Worktree, main: Job) -> Self {
+        Self {
+            target: target.clone(),
+            main,
+            llvm: None,
+            dxc: None,
+            offload: None,
+            golden: None,
+            suite_use: match target.kind() {
+                Kind::Offload => SuiteUse::Build,
+                _ => SuiteUse::None,
+            },
+            notes: Vec::new(),
+        }
+    }
+
     /// What `configure` and `build` work on.
     pub(crate) fn to_build(
         ctx: &Context,
@@ -58,15 +87,7 @@ impl Project {
             job.profile = profile.map(Into::into);
             Ok::<_, Error>(job)
         };
-        let project = |main| Self {
-            target: target.clone(),
-            main,
-            llvm: None,
-            dxc: None,
-            offload: None,
-            golden: None,
-            notes: Vec::new(),
-        };
+        let project = |main| Self::of(target, main);
         match target.kind() {
             Kind::Golden => Err(Error::NothingToBuild(target.name().into())),
             Kind::Dxc => Ok(project(own_job(TemplateName::Dxc, target, resolver)?)),
@@ -119,7 +140,8 @@ impl Project {
         target: &Worktree,
         profile: Option<&str>,
     ) -> Result<Self> {
-        let own = Self::to_build(ctx, resolver, target, profile)?;
+        let mut own = Self::to_build(ctx, resolver, target, profile)?;
+        own.suite_use = SuiteUse::Test;
         if target.kind() != Kind::Dxc {
             let has_suite = own.offload.is_some();
             return (has_suite.then_some(own)).ok_or(Error::NoCheckout(Kind::Offload));
@@ -128,14 +150,14 @@ impl Project {
             checkout(resolver, target, Kind::Offload)?.ok_or(Error::NoCheckout(Kind::Offload))?;
         let mut project = Self::to_build(ctx, &resolver.testing_dxc(target), &offload, None)?;
         project.use_dxc(Dxc::built_by(own.main));
-        project.target = target.clone();
+        (project.target, project.suite_use) = (target.clone(), SuiteUse::Test);
         Ok(project)
     }
 
     /// The trees that it builds, the main one first.
     pub(crate) fn jobs(&self) -> impl Iterator<Item = &Job> {
         let distribution = match &self.llvm {
-            Some(Llvm::Own { job, .. }) => Some(&**job),
+            Some(Llvm::Own(own)) => Some(own.job()),
             _ => None,
         };
         let all = [Some(&self.main), distribution, self.dxc_job()];

@@ -1,11 +1,14 @@
 //! Builds what some tests need, and plans the run of lit.
 
+use std::cell::Cell;
+
+use camino::Utf8PathBuf;
 use hlsl_build::Step;
 use hlsl_build::lit::{OFFLOAD_TOOLS_TARGET, Options, Suite, TimeLimit};
 
 use super::{Selected, suites};
 use crate::Result;
-use crate::build::{Need, Prepared};
+use crate::build::{Need, Prepared, Skip, has_disassembler};
 use crate::context::Context;
 use crate::executor::Executor;
 use crate::project::Project;
@@ -34,17 +37,24 @@ impl Executor<'_> {
         let (ctx, tree) = (self.ctx, &project.main.tree);
         warn_of_variables(ctx, options);
         let dxc = match selected {
-            Selected::Paths(_) => Need::Nothing,
-            Selected::Offload(..) => need,
+            Selected::Paths(paths) if !runs_dxil_dis(project, paths)? => Need::Nothing,
+            _ => need,
         };
+        let is_explained = Cell::new(false);
         let tools = || match selected {
-            Selected::Paths(paths) => suites::tools_targets(tree, paths),
+            Selected::Paths(paths) => {
+                let tools = tree.tools_for(paths)?;
+                if !is_explained.replace(true) {
+                    tools.notes.iter().for_each(|note| ctx.note(note));
+                }
+                Ok(tools.targets)
+            }
             Selected::Offload(named, selection) => {
                 suites::choose(project, named, selection).map(|_| vec![OFFLOAD_TOOLS_TARGET.into()])
             }
         };
         let prepared = match need {
-            Need::UpToDate => self.build(project, dxc, tools)?,
+            Need::UpToDate => self.build(project, dxc, Skip::IfKnownBuilt, tools)?,
             _ => self.prepare(project, dxc, need)?,
         };
         let (step, suites) = match selected {
@@ -77,6 +87,20 @@ impl Executor<'_> {
             prepared,
         })
     }
+}
+
+/// Whether tests of LLVM may run the disassembler of a DXC worktree.
+fn runs_dxil_dis(project: &Project, paths: &[Utf8PathBuf]) -> Result<bool> {
+    let has_it = project.dxc_job().is_some_and(has_disassembler);
+    let is_it = |target: &String| target == "dxil-dis" || target == "llvm-test-depends";
+    Ok(has_it
+        && project
+            .main
+            .tree
+            .tools_for(paths)?
+            .targets
+            .iter()
+            .any(is_it))
 }
 
 fn warn_of_variables(ctx: &Context, options: &Options) {

@@ -44,15 +44,23 @@ impl Executor<'_> {
         setup.lit_args = tests.options.words().into();
         setup.record_environment(env);
         let (used, programs) = (checkouts(project, tests), compilers(project, tests));
-        let (lit, begun, checkouts, compilers) = thread::scope(|scope| {
+        let validator = validator(project, tests, env);
+        let (lit, begun, checkouts, compilers, validator) = thread::scope(|scope| {
             let begun = scope.spawn(|| begin(&runs, &project.target, setup));
             let look = |worktree: &&Worktree| describe(worktree, tests, env);
             let checkouts = scope.spawn(move || used.iter().map(look).collect());
             let ask =
                 |(name, path): &(&str, Utf8PathBuf)| (name.to_string(), Compiler::probe(path, env));
             let compilers = scope.spawn(move || programs.iter().map(ask).collect());
+            let validator = scope.spawn(|| validator.map(|it| Compiler::probe(&it, env)));
             let lit = driver.run_lit(self, tests, probe, &mut device);
-            (lit, join(begun), join(checkouts), join(compilers))
+            (
+                lit,
+                join(begun),
+                join(checkouts),
+                join(compilers),
+                join(validator),
+            )
         });
         let lit = lit.unwrap_or_else(LitOutcome::stopped_by);
         let failed_on_lavapipe = driver.failed_on_lavapipe(&lit, device.as_ref());
@@ -61,6 +69,7 @@ impl Executor<'_> {
             history = Some(earlier);
             let setup = recording.setup_mut();
             (setup.checkouts, setup.compilers) = (checkouts, compilers);
+            setup.record_validator(validator);
             setup.driver = driver.name(tests);
             setup.device = device.map(|it| format!("{}, {}", it.name, it.driver_version));
             Ok(recording.finish(&lit.report, lit.state)?)
@@ -124,6 +133,24 @@ fn describe(worktree: &Worktree, tests: &BuiltTests, env: &Environment) -> (Stri
         checkout.record_changes(content.changed_files().iter().cloned());
     }
     (worktree.kind().name().into(), checkout)
+}
+
+/// The `spirv-val` that Clang would find: beside DXC, which the offload suite tells
+/// it of, then among LLVM's programs, then on `PATH`.
+fn validator(project: &Project, tests: &BuiltTests, env: &Environment) -> Option<Utf8PathBuf> {
+    let is_offload = matches!(tests.selected, Selected::Offload(..));
+    let dxc = project
+        .dxc
+        .iter()
+        .filter(|_| is_offload)
+        .map(|it| it.bin_dir.clone());
+    let llvm = (project.llvm.as_ref()).map_or(project.main.tree.dir(), Llvm::prefix);
+    let mut files = dxc
+        .chain([llvm.join("bin")])
+        .map(|it| it.join(format!("spirv-val{EXE_SUFFIX}")));
+    files
+        .find(|it| it.is_file())
+        .or_else(|| env.which("spirv-val"))
 }
 
 /// `clang` stands for `clang-dxc`, which is the same program but answers

@@ -2,9 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use camino::Utf8PathBuf;
+use hlsl_build::State;
 use hlsl_build::lit::{Selection, Suite};
-use hlsl_build::{State, Tree};
 
 use crate::context::Context;
 use crate::project::Project;
@@ -78,12 +77,6 @@ pub(crate) fn left_out(project: &Project, selection: &Selection) -> Vec<String> 
     let lacking = suites
         .filter(|suite| project.dxc.is_none() && suite.needs_dxc() && selection.reaches(suite));
     lacking.map(|suite| suite.name().into()).collect()
-}
-
-/// The targets that build the tools of the tests at these source paths.
-pub(crate) fn tools_targets(tree: &Tree, paths: &[Utf8PathBuf]) -> Result<Vec<String>> {
-    let targets: Result<BTreeSet<_>, _> = paths.iter().map(|it| tree.tools_target(it)).collect();
-    Ok(Vec::from_iter(targets?))
 }
 
 /// Whether upstream has a suite of this name on some machine.

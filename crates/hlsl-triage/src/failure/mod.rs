@@ -76,8 +76,8 @@ impl Failure {
         let error = message::first_error(printed).or_else(|| message::crash(printed));
         let from_file_check = error.as_deref().is_some_and(message::is_from_file_check);
         let programs = transcript.last_pipeline.iter();
-        let mut stages = programs.map(|process| Program::of(process.command_line).stage(printed));
-        let stage = match stages.find(|stage| *stage != Stage::Compare) {
+        let stages = programs.map(|process| Program::of(process.command_line).stage(printed));
+        let stage = match stages.filter(|stage| *stage != Stage::Compare).min() {
             _ if from_file_check => Stage::Compare,
             Some(stage) => stage,
             None if transcript.last_pipeline.is_empty() => Stage::Unknown,

@@ -210,3 +210,28 @@ fn failures_group_by_stage_and_message_whatever_the_numbers() {
         ]
     );
 }
+
+#[test]
+fn dxcs_lit_lists_every_run_line_and_then_what_was_printed() {
+    let output = |stderr: &str| {
+        format!(
+            "Script:\n--\nmkdir -p out\n/b/bin/dxc a.hlsl | /b/bin/FileCheck a.hlsl\n\
+             not /b/bin/dxc -DX='error: wanted' a.hlsl\n--\nExit Code: 1\n\n\
+             Command Output (stderr):\n--\n{stderr}\n\n--\n"
+        )
+    };
+    let refused = "a.hlsl:3:1: error: unknown type name 'flot'\nFileCheck error: '-' is empty.";
+    assert_failure(
+        "FAIL",
+        &output(refused),
+        Compile,
+        "unknown type name 'flot'",
+    );
+    let differs = "a.hlsl:5:11: error: expected string not found in input\n// CHECK: OpFAdd";
+    assert_failure(
+        "FAIL",
+        &output(differs),
+        Compare,
+        "expected string not found in input",
+    );
+}

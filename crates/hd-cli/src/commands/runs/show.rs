@@ -69,6 +69,7 @@ fn setup_rows(run: &Run) -> Vec<Vec<String>> {
         let lines = (compiler.version.iter().cloned()).chain([compiler.path.to_string()]);
         add(&format!("{name} program"), lines.collect());
     }
+    add("validator", Vec::from_iter(setup.validator.clone()));
     add("driver", Vec::from_iter(setup.driver.clone()));
     add("device", Vec::from_iter(setup.device.clone()));
     let variables = (setup.environment.iter()).map(|(name, value)| format!("{name}={value}"));

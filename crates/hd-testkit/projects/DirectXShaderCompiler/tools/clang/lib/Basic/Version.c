@@ -1,0 +1,2 @@
+#include "GitCommitInfo.inc"
+#include "dxcversion.inc"

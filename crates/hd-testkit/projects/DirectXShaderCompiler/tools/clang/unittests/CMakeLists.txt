@@ -1,0 +1,2 @@
+add_custom_target(ClangUnitTests)
+add_subdirectory(HLSL)

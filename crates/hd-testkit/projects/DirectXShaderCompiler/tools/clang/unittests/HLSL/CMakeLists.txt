@@ -1,0 +1,2 @@
+add_unit_test(ClangUnitTests ClangHLSLTests SelectorTest.c
+  "${CMAKE_SOURCE_DIR}/lib/HLSL/DxilSelector.c")

@@ -1,0 +1,3 @@
+#include "program.h"
+
+int main(void) { return !printf("%s\n", label()); }

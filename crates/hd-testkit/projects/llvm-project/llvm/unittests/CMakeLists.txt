@@ -1,0 +1,2 @@
+add_custom_target(UnitTests)
+add_subdirectory(Target)
