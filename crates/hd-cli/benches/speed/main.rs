@@ -1,5 +1,5 @@
 //! `hd`'s speed on the sample workspace, each figure beside its baseline. An
-//! argument picks a group: `listing`, `overhead`, `sharing` or `freshness`.
+//! argument picks a group: `listing`, `overhead`, `launcher`, `sharing` or `freshness`.
 //! `HD_RELEASE` names the released `hd`, which is timed in the same rounds.
 
 #![allow(clippy::print_stdout, reason = "a benchmark prints its figures")]
@@ -7,6 +7,7 @@
 #[path = "../../tests/cache/cached.rs"]
 mod cached;
 mod freshness;
+mod launcher;
 mod listing;
 mod overhead;
 mod sharing;
@@ -14,9 +15,10 @@ mod timing;
 
 fn main() {
     let wanted = std::env::args().skip(1).find(|word| !word.starts_with('-'));
-    let groups: [(&str, fn()); 4] = [
+    let groups: [(&str, fn()); 5] = [
         ("listing", listing::measure),
         ("overhead", overhead::measure),
+        ("launcher", launcher::measure),
         ("sharing", sharing::measure),
         ("freshness", freshness::measure),
     ];
