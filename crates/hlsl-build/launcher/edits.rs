@@ -77,12 +77,13 @@ impl Guard {
         }
         ccache::restore_prefix(&mut compile, only_preprocesses);
         let status = match header {
-            Some(_) => {
+            // A source is relative where worktrees share, and its messages with it.
+            Some(_) if self.source.is_relative() => {
                 let attempt = compile.attempt()?;
                 io::stderr().write_all(precompiled::relative(&attempt.text())?.as_bytes())?;
                 attempt.status
             }
-            None => compile.command().status()?,
+            _ => compile.command().status()?,
         };
         // After preprocessing, ccache itself looks out for headers that are too new.
         let mut read = match only_preprocesses {

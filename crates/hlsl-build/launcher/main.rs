@@ -70,7 +70,9 @@ fn launch() -> io::Result<ExitStatus> {
     compile.variables = tree.variables();
     compile.set("PWD", &cwd);
     let Attempt { status, output } = match tool {
-        _ if sharing.is_some() && precompiled::is_made_by(&compile) => precompiled::make(&compile)?,
+        "ccache" if family == Family::Clang && precompiled::is_made_by(&compile) => {
+            precompiled::make(&compile)?
+        }
         "ccache" | "sccache" => through_cache(&tree, compile, family, sharing.is_some())?,
         _ => compile.behind(program).attempt()?,
     };
@@ -89,7 +91,8 @@ fn through_cache(
     is_shared: bool,
 ) -> io::Result<Attempt> {
     let is_ccache = tree.value(key::TOOL) == "ccache";
-    let header = is_shared.then(|| precompiled::take_from(&mut compile));
+    let header =
+        (is_ccache && family == Family::Clang).then(|| precompiled::take_from(&mut compile));
     let can_guard = !tree.has(key::REMOTE) && (is_ccache || family != Family::Unknown);
     let guard = can_guard.then(|| Guard::start(&compile, header.flatten()));
     let guard = guard.transpose()?.flatten();

@@ -50,17 +50,25 @@ pub(crate) fn is_current(header: &Path) -> bool {
         let name = line.trim_ascii_end().splitn(2, |&byte| byte == b' ').nth(1);
         name.is_some_and(|name| line_of(OsStr::from_bytes(name).as_ref()) == line)
     };
-    contents.ends_with(&line_of(header))
-        && (contents.split_inclusive(|&byte| byte == b'\n')).all(is_unchanged)
+    let mut lines = contents.split_inclusive(|&byte| byte == b'\n').rev();
+    (lines.next()).is_some_and(|own| own.starts_with(state_of(header).as_bytes()))
+        && lines.all(is_unchanged)
+}
+
+fn line_of(file: &Path) -> Vec<u8> {
+    [
+        state_of(file).as_bytes(),
+        file.as_os_str().as_bytes(),
+        b"\n",
+    ]
+    .concat()
 }
 
 /// Differs after any write to the file.
-fn line_of(file: &Path) -> Vec<u8> {
+fn state_of(file: &Path) -> String {
     let state = |it: std::fs::Metadata| (it.ino(), it.len(), it.ctime(), it.ctime_nsec());
     let (inode, size, seconds, part) = file.metadata().map(state).unwrap_or_default();
-    let state = format!("{inode},{size},{seconds}.{part} ");
-    let name = file.strip_prefix(".").unwrap_or(file);
-    [state.as_bytes(), name.as_os_str().as_bytes(), b"\n"].concat()
+    format!("{inode},{size},{seconds}.{part} ")
 }
 
 /// Takes the precompiled header out of a compile that includes its source too.

@@ -12,7 +12,7 @@ use crate::inputs::{self, MANIFEST};
 use crate::{Result, Tree};
 
 /// What Ninja prints when all is up to date.
-pub(crate) const NO_WORK: &str = "ninja: no work to do";
+const NO_WORK: &str = "ninja: no work to do";
 
 const COMMIT_FILE: &str = "tools/clang/lib/Basic/GitCommitInfo.inc";
 

@@ -3,8 +3,8 @@
 use hlsl_fs::Environment;
 
 use crate::distribution::Installation;
-use crate::fingerprint::now_in;
-use crate::inputs::After;
+use crate::fingerprint::{Fingerprint, now_in};
+use crate::inputs::{After, NINJA_LOG};
 use crate::stamp::Stamp;
 use crate::{Changes, Error, Result, Runner, Step, Tree, always_run, cache_scripts};
 
@@ -45,12 +45,14 @@ impl Runner<'_> {
         tree.record_build(false)?;
         always_run::collect_commit_again(tree.dir())?;
         tree.invalidate(After::Nothing)?;
+        let log = || Fingerprint::of(&tree.dir().join(NINJA_LOG));
+        let log_before = log();
         let output = until_nothing_changes(step, tree, |step| {
             let began = now_in(tree.dir())?;
             let output = self.spawn(step, tree, env, |_| ())?;
             Ok((output, tree.invalidate(After::Build(began))?))
         })?;
-        let had_no_work = output.lines().any(|it| it.starts_with(always_run::NO_WORK));
+        let had_no_work = log() == log_before;
         tree.note_targets(targets, had_no_work)?;
         tree.record_build(true)?;
         Ok(output)

@@ -10,8 +10,8 @@ use crate::plan::Action;
 use crate::staleness::{COMPILERS, findings, unset_options};
 use crate::stamp::Stamp;
 use crate::{
-    Arguments, Changes, Configuration, Error, Plan, Result, Staleness, Step, StepKind, Tracked,
-    Tree, always_run, clang_tidy,
+    Arguments, Changes, Configuration, Error, Plan, Result, Step, StepKind, Tracked, Tree,
+    always_run, clang_tidy,
 };
 
 const MOST_NAMED_TARGETS: usize = 9;
@@ -84,8 +84,12 @@ impl<'a> Planner<'a> {
         } else if contents.stamp.is_none() {
             refuse_tracked(tree, self.tracked)?;
         }
-        let empty_cache =
-            refresh == Refresh::EmptyCache || found.iter().any(Staleness::needs_empty_cache);
+        let is_cached = |name: &str| {
+            let cached = contents.cache.as_ref().and_then(|cache| cache.get(name));
+            cached.is_some() && cached == configuration.arguments.value(name)
+        };
+        let empty_cache = refresh == Refresh::EmptyCache
+            || found.iter().any(|it| it.needs_empty_cache(is_cached));
         let mut argv = Vec::from(
             [
                 "cmake",
@@ -193,7 +197,7 @@ impl<'a> Planner<'a> {
     ) -> Result<Plan> {
         // `install-X` is never up to date; `X` builds the same and can be.
         let mut plan = self.update(configuration, refresh, components.targets())?;
-        let installation = Installation::new(self.tree, prefix);
+        let installation = Installation::new(self.tree, prefix).of_only(components);
         if refresh != Refresh::Fresh
             && let Some(removal) = plan.first_mut().filter(|it| it.kind() == StepKind::Remove)
             && let Some(moved_from) = TreeContents::of(self.tree)?.moved_from

@@ -46,7 +46,8 @@ pub struct TreeLock {
 /// Takes locks and carries out steps, or only lists them.
 ///
 /// So that nobody deadlocks, lock in this order: a DXC's tree, then its products;
-/// a distribution's tree, then its products; last the tree that builds against them.
+/// a distribution's tree or home, the tree that it is linked from, then the
+/// distribution's products; last the tree that builds against them.
 /// Lock the products before releasing their tree, so that nobody can reinstall in between.
 pub struct Runner<'a> {
     holder: String,

@@ -16,6 +16,7 @@ use crate::{Arguments, Configuration, Result, Tree, cache_scripts};
 fn plain_variables() -> impl Iterator<Item = &'static str> {
     let others = [
         "CMAKE_BUILD_TYPE",
+        "CMAKE_LINKER_TYPE",
         "SUPPORTS_SPIRV",
         OFFLOAD_SOURCE_VARIABLE,
         "CMAKE_C_COMPILER_LAUNCHER",
@@ -123,10 +124,11 @@ impl Staleness {
         !matches!(self, Self::Arguments(names) if !names.iter().any(|name| matters(name)))
     }
 
-    pub(crate) fn needs_empty_cache(&self) -> bool {
+    /// A variable that `is_cached` with its new value has left no old answer behind.
+    pub(crate) fn needs_empty_cache(&self, is_cached: impl Fn(&str) -> bool) -> bool {
         match self {
             Self::Adopted(names) | Self::Arguments(names) | Self::Cache(names) => {
-                !names.iter().all(|name| is_plain(name))
+                !names.iter().all(|name| is_plain(name) || is_cached(name))
             }
             _ => true,
         }

@@ -115,6 +115,11 @@ impl Tree {
         Ok(is_stamped || self.dir.join(crate::cmake_cache::FILE).exists())
     }
 
+    /// Whether CMake has been run there, but never by this library.
+    pub fn is_of_another_tool(&self) -> Result<bool> {
+        Ok(self.exists()? && Stamp::read(&self.dir)?.is_none())
+    }
+
     /// The build type that the tree has.
     pub fn build_type(&self) -> Result<Option<String>> {
         self.cached("CMAKE_BUILD_TYPE")

@@ -21,11 +21,14 @@ pub fn measure() {
             let compiler = compiler.split_once("CMAKE_C_COMPILER:FILEPATH=").unwrap().1;
             let object = format!("{}.o", launcher.len());
             let source = build.with_file_name("llvm/utils/FileCheck/FileCheck.c");
-            let run = sample.run(launcher, build).arg(compiler.lines().next().unwrap());
+            let run = sample
+                .run(launcher, build)
+                .arg(compiler.lines().next().unwrap());
             let run = run.args(["-DREAL_TOOLS=\"\"", "-MD", "-MT", &object, "-MF", "x.d"]);
             Work::of([run.args(["-o", &object, "-c", source.as_str()])])
         };
-        let launched = |build: &camino::Utf8Path| compile(build, &format!("{build}/hd-cache/via-{cache}"));
+        let launched =
+            |build: &camino::Utf8Path| compile(build, &format!("{build}/hd-cache/via-{cache}"));
         let works = [launched(&ours), launched(&released), compile(&ours, cache)];
         let [ours, released, alone] = medians(101, works);
         let figure = format!("{ours:.1} ms; {cache} alone {alone:.1} ms; release {released:.1} ms");

@@ -14,7 +14,7 @@ fn a_signal_stops_the_children_too_and_the_next_command_recovers() {
         sample.set_label(&llvm, &label);
         if matches!(point, Point::Install) {
             // The install scripts run only when they may have changed.
-            append(llvm.join("llvm/CMakeLists.txt"), "");
+            append(llvm.join("llvm/CMakeLists.txt"), "install(CODE \"# more\")");
         }
         let gate = sample.gate(point);
         let build_type = ["Debug", "Release"][round % 2];

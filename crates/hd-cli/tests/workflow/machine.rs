@@ -46,6 +46,8 @@ fn the_tests_helpers_come_from_this_machine_or_are_turned_off() {
     hd!(sample, llvm, "lit", "llvm/test/dis.txt", "--no-auto")
         .exits(2)
         .says("the DXC of");
+    let check = hd!(sample, llvm, "build", "check-llvm", "--no-auto");
+    check.exits(2).says("the DXC of");
 }
 
 #[test]
@@ -113,6 +115,10 @@ fn a_chosen_linker_wins_over_lld_however_it_is_named() {
     };
     assert!(!asks_for_lld(&["-DLLVM_USE_LINKER=gold"]));
     assert!(asks_for_lld(&["-ULLVM_USE_LINKER"]));
+    let by_hand = ["build", "-DLLVM_USE_LINKER=gold", "-DLLVM_ENABLE_LLD=OFF"];
+    sample.run("cmake", &llvm).args(by_hand).ok();
+    assert!(!asks_for_lld(&[]) && !asks_for_lld(&[]));
+    hd!(sample, llvm, "clean").ok();
     append(
         llvm.join("clang/cmake/caches/HLSL.cmake"),
         "set(LLVM_USE_LINKER gold CACHE STRING \"\")",

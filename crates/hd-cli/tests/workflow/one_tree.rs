@@ -36,8 +36,8 @@ fn clang_is_compiled_once_for_every_kind_of_test() {
     );
 
     let before = Snapshot::of(&llvm);
-    sample.hook(Point::Configure, "exit 1");
-    hd!(sample, llvm, "lit", "clang/test/CodeGenHLSL").ok();
+    let lit = hd!(sample, llvm, "lit", "clang/test/CodeGenHLSL");
+    lit.ok().never_says("==> configure");
     assert_eq!(compiled_since(&before), [""; 0]);
     hd!(sample, llvm).args(ONE_TEST).ok();
     assert!(
@@ -72,6 +72,7 @@ fn what_hd_lit_built_reaches_the_prefix_but_not_a_test_that_is_running() {
 fn tests_neither_wait_for_the_tree_nor_run_ninja_when_nothing_has_changed() {
     let sample = Sample::new();
     let llvm = sample.checkout(Repo::Llvm);
+    hd!(sample, llvm, "configure").ok();
     // The second learns that Ninja has nothing to do.
     for _ in 0..2 {
         test(&sample).ok();
@@ -81,6 +82,7 @@ fn tests_neither_wait_for_the_tree_nor_run_ninja_when_nothing_has_changed() {
     test(&sample).ok();
     fs_err::remove_file(ninja).unwrap();
 
+    hd!(sample, llvm, "build", "clang-check").ok();
     let gate = sample.gate(Point::Build);
     let mut building = hd!(sample, llvm, "build", "gate").spawn();
     gate.wait_under(&mut building);
@@ -141,6 +143,13 @@ fn the_tree_keeps_the_suite_and_the_dxc_that_it_has() {
     test(&sample).ok().never_says("configure llvm-project");
     let held = cached(llvm.join("build"), "LLVM_EXTERNAL_OFFLOADTEST_SOURCE_DIR");
     assert_eq!(held.unwrap(), guest);
+    let (lists, text) = (
+        guest.join("CMakeLists.txt"),
+        read(guest.join("CMakeLists.txt")),
+    );
+    append(&lists, "broken()");
+    test(&sample).exits(1).says("hd dist --separate");
+    write(lists, text);
     hd!(sample, sample.root(), "rm", "guest").ok();
     test(&sample).ok();
 }
@@ -229,7 +238,16 @@ fn removing_the_distribution_leaves_the_worktrees_own_tree() {
 
 #[test]
 fn a_separate_tree_is_made_for_a_reason_and_then_stays() {
-    let cases: [(&str, fn(&Sample) -> Run); 7] = [
+    type Command = fn(&Sample) -> Run;
+    let cases: [(&str, Command); 9] = [
+        ("no SPIR-V back end", |it| {
+            with_settings(it, "[cmake.llvm]\nextra = ['-DLLVM_TARGETS_TO_BUILD=X86']")
+        }),
+        ("another tool configured", |it| {
+            let cmake = it.run("cmake", it.checkout(Repo::Llvm));
+            cmake.args(["-GNinja", "-Sllvm", "-Bbuild"]).ok();
+            dist(it)
+        }),
         ("--separate asks", |it| dist(it).arg("--separate")),
         ("HLSL_DIST_TREE asks", |it| {
             dist(it).env("HLSL_DIST_TREE", "separate")
@@ -313,4 +331,32 @@ fn clang_tidy_is_built_once_a_suite_lints_with_it_and_is_then_kept_current() {
         hd!(sample, llvm, "dist").ok();
         sample.run(&tidy, &llvm).ok().says("edited");
     }
+}
+
+#[test]
+fn an_edit_to_the_suites_build_files_does_not_concern_llvm() {
+    let sample = Sample::new();
+    test(&sample).ok();
+    append(
+        sample.checkout(Repo::Offload).join("CMakeLists.txt"),
+        "# more",
+    );
+    test(&sample).arg("--no-auto").ok();
+}
+
+#[test]
+fn a_linker_that_writes_in_place_does_not_reach_a_running_test() {
+    let sample = Sample::new();
+    let llvm = sample.checkout(Repo::Llvm);
+    test(&sample).ok();
+    // One that hd has not been told of is at least noticed.
+    let overwrite = format!("touch '{llvm}/build/bin/clang'");
+    sample.hook(Point::Test, &overwrite);
+    test(&sample)
+        .exits(1)
+        .says("changed under the running tests");
+
+    hd!(sample, llvm, "configure", "--", "-DLLVM_USE_LINKER=mold").ok();
+    test(&sample).ok();
+    assert_eq!(installed_clang(&llvm).metadata().unwrap().nlink(), 1);
 }

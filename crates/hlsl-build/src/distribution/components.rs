@@ -8,14 +8,15 @@ const CLANG_TIDY: &str = "clang-tidy";
 
 const LIST: &str = "LLVM_DISTRIBUTION_COMPONENTS";
 
-/// What the suite's script sets besides. A tree for HLSL has all that these ask for.
-const USUAL_VARIABLES: [&str; 6] = [
-    "LLVM_TARGETS_TO_BUILD",
-    "LLVM_EXPERIMENTAL_TARGETS_TO_BUILD",
-    "LLVM_ENABLE_PROJECTS",
-    "CLANG_ENABLE_HLSL",
-    "LLVM_INSTALL_UTILS",
-    "LLVM_INSTALL_TOOLCHAIN_ONLY",
+/// What the suite's script sets besides, all of which `HLSL.cmake` gives a tree too.
+const USUAL_SETTINGS: [(&str, &str); 7] = [
+    ("LLVM_TARGETS_TO_BUILD", "Native;SPIRV"),
+    ("LLVM_EXPERIMENTAL_TARGETS_TO_BUILD", "DirectX"),
+    ("LLVM_ENABLE_PROJECTS", "clang;clang-tools-extra"),
+    ("LLVM_ENABLE_PROJECTS", "clang"),
+    ("CLANG_ENABLE_HLSL", "ON"),
+    ("LLVM_INSTALL_UTILS", "ON"),
+    ("LLVM_INSTALL_TOOLCHAIN_ONLY", "OFF"),
 ];
 
 /// LLVM's install components, each of which is also a target.
@@ -32,7 +33,7 @@ impl Components {
     }
 
     /// Those that the `offload` checkout lists. `None` if its script does anything
-    /// but give the usual variables plain values, since only a tree that is
+    /// but list them beside the usual settings, since only a tree that is
     /// configured with such a script is what it asks for.
     pub fn asked_by(offload: &Utf8Path) -> Option<Self> {
         Self::in_script(&hlsl_fs::read_text(&offload.join(Self::SCRIPT)).ok()??)
@@ -44,9 +45,12 @@ impl Components {
         let call = Regex::new(r#"^\s*set\((\w+) ([-\w\s;"]*) CACHE \w+ "[^"]*"$"#).ok()?;
         for statement in code.trim_end().split_terminator(')') {
             let found = call.captures(statement).ok()??;
+            let is_usual = |(name, value): &(&str, &str)| {
+                *name == &found[1] && value.eq_ignore_ascii_case(found[2].trim_matches([' ', '"']))
+            };
             match &found[1] {
                 LIST if listed.is_none() => listed = Some(found.get(2)?.as_str()),
-                name if USUAL_VARIABLES.contains(&name) => {}
+                _ if USUAL_SETTINGS.iter().any(is_usual) => {}
                 _ => return None,
             }
         }
@@ -80,6 +84,7 @@ fn only_a_script_of_plain_and_usual_settings_is_recognised() {
     assert_eq!(found.targets(), ["clang", "not", "count"]);
     for more in [
         "include(More.cmake)",
+        "set(LLVM_TARGETS_TO_BUILD Native CACHE STRING \"\")",
         "set(LLVM_ENABLE_ASSERTIONS OFF CACHE BOOL \"\")",
         "set(LLVM_ENABLE_PROJECTS ${MINE} CACHE STRING \"\")",
         "set(LLVM_DISTRIBUTION_COMPONENTS lld CACHE STRING \"\" FORCE)",

@@ -25,6 +25,8 @@ pub(super) struct Layout {
     pub entries: BTreeMap<Utf8PathBuf, Entry>,
     components: Vec<String>,
     manifest: Fingerprint,
+    /// Of the rules, which most configures leave as they are.
+    rules: String,
     /// The files and directories that the scripts install from.
     read: Vec<Utf8PathBuf>,
     /// Whether a script wrote a file itself, which may then hold any of those.
@@ -52,6 +54,7 @@ impl Layout {
         let mut layout = Self {
             components: components.into(),
             manifest: Fingerprint::of(&dir.join(MANIFEST)),
+            rules: rules(dir, &scripts),
             read: [&scripts.sources[..], &scripts.products].concat(),
             ..Self::default()
         };
@@ -101,7 +104,14 @@ impl Layout {
 
     /// Whether the scripts would install these same files now.
     pub(super) fn holds(&self, tree: &Tree, components: &[String]) -> bool {
-        self.is_of(tree, components) && self.digest == self.survey(self.has_copies)
+        let has_same_rules = || {
+            let scripts = Scripts::of_components(tree.dir(), components);
+            scripts.is_ok_and(|it| {
+                self.components == components && self.rules == rules(tree.dir(), &it)
+            })
+        };
+        (self.is_of(tree, components) || has_same_rules())
+            && self.digest == self.survey(self.has_copies)
     }
 
     fn survey(&self, with_contents: bool) -> String {
@@ -115,6 +125,11 @@ impl Layout {
         }
         digest.hexdigest()
     }
+}
+
+fn rules(dir: &Utf8Path, scripts: &Scripts) -> String {
+    let exports = std::fs::read(dir.join(format!("{EXPORTS}.cmake"))).unwrap_or_default();
+    scripts.digest.clone() + &sha1_smol::Sha1::from(exports).hexdigest()
 }
 
 /// Runs only the scripts that have these components, of LLVM's thousand.

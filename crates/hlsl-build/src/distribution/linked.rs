@@ -1,7 +1,7 @@
 //! A distribution that is taken from an LLVM worktree's own build tree.
 //!
 //! Its programs and libraries are hard links to the tree's, so nothing large is
-//! copied. A linker writes a new file, and so a test that is running keeps the old.
+//! copied. Most linkers write a new file, and so a test that is running keeps the old.
 
 use std::collections::BTreeMap;
 
@@ -34,6 +34,17 @@ const UNFIT_OPTIONS: [&str; 7] = [
     "LLVM_BUILD_INSTRUMENTED",
     "LLVM_BUILD_INSTRUMENTED_COVERAGE",
 ];
+
+/// These write their output in place, and so through a hard link.
+const OVERWRITING_LINKERS: [&str; 2] = ["mold", "wild"];
+const LINKER_VARIABLES: [&str; 3] = [
+    "LLVM_USE_LINKER",
+    "CMAKE_LINKER_TYPE",
+    "CMAKE_EXE_LINKER_FLAGS",
+];
+
+/// A larger file is quicker to copy than to compare.
+const MOST_COMPARED_BYTES: u64 = 8 << 20;
 
 /// Some components of a tree that serves other work too, in a prefix outside it.
 #[derive(Clone, Debug)]
@@ -144,6 +155,7 @@ impl LinkedDistribution {
         let statuses = Statuses::settled(self.tree.dir(), &sources).into_iter();
         let paths = sources.iter().map(|&it| it.to_owned());
         let mut taken = BTreeMap::from_iter(paths.zip(statuses.map(|it| it.fingerprint)));
+        let links_programs = !self.has_overwriting_linker()?;
         for (name, entry) in &layout.entries {
             let path = self.prefix.join(name);
             let is_same = match entry {
@@ -158,7 +170,7 @@ impl LinkedDistribution {
             match entry {
                 Entry::Symlink(target) => hlsl_fs::symlink(target, vacant(&path)?)?,
                 // To link a file changes its fingerprint.
-                Entry::File(source) if self.link(source, &path)? => {
+                Entry::File(source) if self.link(source, &path, links_programs)? => {
                     taken.insert(source.clone(), Fingerprint::of(source));
                 }
                 Entry::File(source) => copy(source, &path)?,
@@ -179,11 +191,20 @@ impl LinkedDistribution {
 
     /// Links a program or library of the tree, if the two are on one file system.
     /// Other files may be written in place, and so under a running test.
-    fn link(&self, source: &Utf8Path, path: &Utf8Path) -> Result<bool> {
-        let in_bin = path.parent().is_some_and(|dir| dir.ends_with("bin"));
-        let is_binary = in_bin || matches!(path.extension(), Some("a" | "so" | "dylib"));
+    fn link(&self, source: &Utf8Path, path: &Utf8Path, links_programs: bool) -> Result<bool> {
+        let is_binary = (is_program(path) && links_programs) || path.extension() == Some("a");
         let is_linkable = is_binary && source.starts_with(self.tree.dir());
         Ok(is_linkable && std::fs::hard_link(source, vacant(path)?).is_ok())
+    }
+
+    fn has_overwriting_linker(&self) -> Result<bool> {
+        let cache = CmakeCache::read(self.tree.dir())?.unwrap_or_default();
+        let mut values = LINKER_VARIABLES.iter().filter_map(|it| cache.get(it));
+        Ok(values.any(|it| {
+            OVERWRITING_LINKERS
+                .iter()
+                .any(|name| it.to_lowercase().contains(name))
+        }))
     }
 
     /// Stamps the home, which shows that it may be deleted like any build tree.
@@ -208,6 +229,17 @@ impl LinkedDistribution {
 }
 
 fn unfit_option<'a>(value: impl Fn(&str) -> Option<&'a str>) -> Option<String> {
+    let names = [
+        "LLVM_TARGETS_TO_BUILD",
+        "LLVM_EXPERIMENTAL_TARGETS_TO_BUILD",
+    ];
+    let mut targets = names
+        .iter()
+        .filter_map(|it| value(it))
+        .flat_map(|it| it.split(';'));
+    if value(names[0]).is_some() && !targets.any(|it| it == "SPIRV" || it == "all") {
+        return Some("has no SPIR-V back end".into());
+    }
     let name = UNFIT_OPTIONS
         .iter()
         .find(|it| value(it).is_some_and(is_on))?;
@@ -217,10 +249,17 @@ fn unfit_option<'a>(value: impl Fn(&str) -> Option<&'a str>) -> Option<String> {
 /// Leaves a file that is right alone, since a new time would have it compiled again.
 fn copy(source: &Utf8Path, path: &Utf8Path) -> Result<()> {
     let size = |file: &Utf8Path| file.symlink_metadata().map(|it| it.len()).ok();
-    if size(source) != size(path) || std::fs::read(path).ok() != Some(fs_err::read(source)?) {
+    let is_comparable = size(source) == size(path) && size(path) <= Some(MOST_COMPARED_BYTES);
+    // A program may have been a hard link until now.
+    if !is_comparable || is_program(path) || std::fs::read(path).ok() != Some(fs_err::read(source)?)
+    {
         fs_err::copy(source, vacant(path)?)?;
     }
     Ok(())
+}
+
+fn is_program(installed: &Utf8Path) -> bool {
+    installed.parent().is_some_and(|dir| dir.ends_with("bin"))
 }
 
 fn vacant(path: &Utf8Path) -> Result<&Utf8Path> {
@@ -228,4 +267,16 @@ fn vacant(path: &Utf8Path) -> Result<&Utf8Path> {
         fs_err::remove_file(path)?;
     }
     Ok(path)
+}
+
+#[test]
+fn format_1_is_read() {
+    let stored = include_str!("../../tests/fixtures/hd-links-1.json");
+    let stamp: LinkStamp = serde_json::from_str(stored).unwrap();
+    let entries = Vec::from_iter(stamp.layout.entries.values());
+    let [Entry::File(program), Entry::Symlink(link)] = entries[..] else {
+        panic!("other entries");
+    };
+    assert_eq!(link, "clang");
+    assert!(!stamp.taken[program].is_missing());
 }

@@ -46,6 +46,8 @@ pub fn is_installed(prefix: &Utf8Path) -> bool {
 pub(crate) struct Installation {
     pub tree: Tree,
     pub prefix: Utf8PathBuf,
+    /// `None` for the whole distribution.
+    components: Option<Vec<String>>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -56,6 +58,7 @@ struct InstallStamp {
     products: String,
     started: SystemTime,
     scripts: Option<Scripts>,
+    components: Option<Vec<String>>,
 }
 
 impl Installation {
@@ -63,11 +66,20 @@ impl Installation {
         Self {
             tree: tree.clone(),
             prefix: prefix.into(),
+            components: None,
         }
     }
 
+    pub(crate) fn of_only(mut self, components: &Components) -> Self {
+        self.components = (*components != Components::whole()).then(|| components.targets().into());
+        self
+    }
+
     pub(crate) fn is_current(&self) -> Result<bool> {
-        let is_built = |stamp: InstallStamp| stamp.products == self.products();
+        let is_built = |stamp: InstallStamp| {
+            let has_all = stamp.components.is_none() || stamp.components == self.components;
+            has_all && stamp.products == self.products()
+        };
         Ok(is_installed(&self.prefix)
             && self.stamp()?.is_some_and(is_built)
             && self.changes()?.is_empty())
@@ -139,6 +151,7 @@ impl Installation {
             products: self.products(),
             started: SystemTime::UNIX_EPOCH + Duration::from_nanos(started.unsigned_abs()),
             scripts: Some(scripts),
+            components: self.components.clone(),
         };
         Ok(hlsl_fs::write_state(
             &self.prefix.join(STAMP_FILE),

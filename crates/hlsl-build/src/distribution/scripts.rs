@@ -9,7 +9,7 @@ const NAME: &str = "cmake_install.cmake";
 
 #[derive(Default, Serialize, Deserialize)]
 pub(super) struct Scripts {
-    /// Of the text of them all.
+    /// Of the text of them all, or of the rules of the components that were asked for.
     pub digest: String,
     /// The files and directories that they read outside the tree.
     pub sources: Vec<Utf8PathBuf>,
@@ -40,14 +40,22 @@ impl Scripts {
         let (mut found, mut digest) = (Self::default(), sha1_smol::Sha1::new());
         let mut unread = vec![dir.join(NAME)];
         while let Some(script) = unread.pop() {
-            let (bytes, mut is_wanted) = (fs_err::read(&script)?, true);
-            digest.update(&bytes);
+            let (bytes, mut is_wanted) = (fs_err::read(&script)?, wanted.is_none());
+            if is_wanted {
+                digest.update(&bytes);
+            }
             for line in String::from_utf8_lossy(&bytes).lines() {
                 if let Some((wanted, component)) = wanted.zip(component_begun_by(line)) {
                     let pair = (component.to_owned(), script.clone());
                     is_wanted = wanted.contains(&pair.0);
                     (found.components)
                         .extend((is_wanted && !found.components.contains(&pair)).then_some(pair));
+                }
+                // What follows the last rule is about the subdirectories.
+                is_wanted &=
+                    wanted.is_none() || !line.starts_with("if(NOT CMAKE_INSTALL_LOCAL_ONLY)");
+                if is_wanted && wanted.is_some() {
+                    digest.update(line.as_bytes());
                 }
                 for path in paths_read_by(line).filter(|path| !is_left_out(path)) {
                     let list = match path {

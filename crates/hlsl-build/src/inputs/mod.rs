@@ -61,8 +61,8 @@ impl Tree {
         self.note_targets(targets, true)
     }
 
-    /// Notes that `targets` are up to date. Unless Ninja `had_no_work` for them,
-    /// now or before, one may have a command that always runs.
+    /// Notes that `targets` are up to date. Only those for which Ninja has once had
+    /// nothing to do are noted, since the others may have a command that always runs.
     pub(crate) fn note_targets(&self, targets: &[String], had_no_work: bool) -> Result<()> {
         let mut record = Record::read(self.dir())?;
         let is_new = |it: &&String| {

@@ -33,7 +33,7 @@ pub(super) struct Record {
     #[serde(default)]
     pub generated: BTreeMap<String, Fingerprint>,
     /// The targets for which Ninja has once had nothing to do with this manifest.
-    /// None of them has a command that always runs.
+    /// None has a command that always runs, but for those of DXC's version.
     #[serde(default)]
     pub settling: BTreeSet<String>,
     /// Those of them that are up to date for as long as this record is current.
@@ -128,9 +128,11 @@ impl Record {
 
     /// Whether nothing at all has happened since. This reads no file.
     pub(super) fn is_current(&self, dir: &Utf8Path) -> bool {
-        if self.ninja != NinjaFiles::of(dir) {
-            return false;
-        }
+        self.ninja == NinjaFiles::of(dir) && self.files_are_unchanged(dir)
+    }
+
+    /// Whether at most other things have been built since.
+    pub(super) fn files_are_unchanged(&self, dir: &Utf8Path) -> bool {
         let sources = self.sources.iter();
         let sources = sources.map(|(path, source)| (path, &source.fingerprint));
         let (paths, recorded): (Vec<_>, Vec<_>) = (sources.chain(&self.directories))

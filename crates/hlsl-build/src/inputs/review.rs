@@ -142,6 +142,10 @@ impl Review {
         if !matches!(after, After::Build(_)) {
             review.find_replaced(dir, old, &record);
         }
+        let may_hold = !old.built.is_empty() && old.ninja.manifest == record.ninja.manifest;
+        if may_hold && review.outputs.is_empty() && old.files_are_unchanged(dir) {
+            record.built = old.built.clone();
+        }
         review.record = Some(record);
         Ok(review)
     }

@@ -32,7 +32,10 @@ fn machine() -> Machine {
 }
 
 fn precompiling_tree(machine: &Machine, name: &str) -> Tree {
-    let tree = machine.tree(name, "build");
+    with_headers(machine, machine.tree(name, "build"))
+}
+
+fn with_headers(machine: &Machine, tree: Tree) -> Tree {
     let sources = tree.worktree.join("src");
     write(sources.join("more.cmake"), PRECOMPILES);
     write(sources.join("include/value.h"), HEADER);
@@ -136,4 +139,13 @@ fn they_stay_off_under_sccache_and_for_callers_that_do_not_ask() {
         Launcher::with_precompiled_headers
     ));
     assert!(arguments(Choice::Ccache, |launcher| launcher));
+}
+
+#[test]
+fn a_tree_that_cannot_share_still_hits_its_own_entries() {
+    let machine = machine();
+    let tree = with_headers(&machine, machine.tree("first", "../outside"));
+    assert_eq!(machine.hits(&tree), 0);
+    assert!(used_the_header(&tree));
+    assert_eq!(machine.hits(&tree), COMPILES);
 }

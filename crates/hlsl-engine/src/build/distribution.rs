@@ -3,9 +3,9 @@
 use hlsl_build::{BuiltFrom, Components, LinkedDistribution, Refresh, StepKind, TreeLock};
 
 use super::{Need, suite_needs};
-use crate::Result;
 use crate::executor::Executor;
 use crate::project::{Job, Llvm, OwnDistribution};
+use crate::{Error, Result};
 
 /// Why a distribution is made ready.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -57,7 +57,8 @@ impl Executor<'_> {
         let (is_separate, mut why) = (separate.tree.exists()?, own.why_separate.clone());
         // Another command may have made a separate tree while this one waited.
         if let Some((job, linked)) = own.linked().filter(|_| !is_separate) {
-            match self.provide_linked(job, &linked, separate, purpose)? {
+            let provided = self.provide_linked(job, &linked, separate, purpose);
+            match provided.inspect_err(|error| self.blame_held_suite(job, error))? {
                 Ok(built) => return Ok(built.map(|it| it.with_linked(&linked))),
                 Err(unfit) => why = Some(format!("{} {unfit}", job.tree.dir())),
             }
@@ -79,6 +80,19 @@ impl Executor<'_> {
         Ok(self
             .built_from(separate)?
             .map(|it| it.with_distribution(&own.prefix)))
+    }
+
+    fn blame_held_suite(&self, job: &Job, error: &Error) {
+        if let (Some(suite), Error::Build(hlsl_build::Error::Failed { output, .. })) =
+            (job.suite(), error)
+            && output.contains(&format!("CMake Error at {suite}/"))
+        {
+            let dir = job.tree.dir();
+            self.ctx.note(format!(
+                "{dir} holds {suite} too, whose build files are broken; `hd dist --separate` \
+                 makes a distribution that does not read them"
+            ));
+        }
     }
 
     /// The inner error says why the worktree's own tree will not do.

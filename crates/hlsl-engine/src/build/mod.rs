@@ -8,4 +8,4 @@ pub(crate) mod suite_needs;
 
 use distribution::Purpose;
 pub(crate) use prepare::{Prepared, Skip};
-pub(crate) use prerequisites::{Need, dxc_targets, has_disassembler};
+pub(crate) use prerequisites::{Need, dxc_targets};

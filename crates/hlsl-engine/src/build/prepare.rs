@@ -3,6 +3,7 @@
 use camino::Utf8PathBuf;
 use hlsl_build::{BuiltFrom, Changes, Configuration, Refresh, TreeLock};
 
+use super::prerequisites::use_disassembler;
 use super::{Need, Purpose, suite_needs};
 use crate::Result;
 use crate::executor::Executor;
@@ -93,13 +94,22 @@ impl Executor<'_> {
     pub(crate) fn build(
         &self,
         project: &Project,
-        dxc: Need,
+        mut dxc: Need,
         skip: Skip,
         targets: impl Fn() -> Result<Vec<String>>,
     ) -> Result<Prepared> {
         let (mut project, mut round) = (project.clone(), 1);
         loop {
+            let lacks_dxc = |dxc| dxc != Need::UpToDate && use_disassembler(&project, &targets);
+            if lacks_dxc(dxc) {
+                dxc = Need::UpToDate;
+            }
             let mut prepared = self.prepare(&project, dxc, Need::UpToDate)?;
+            // The configure has brought the target, and a DXC is locked before this tree.
+            if lacks_dxc(dxc) {
+                project.main.refresh = Refresh::IfStale;
+                continue;
+            }
             let (main, wanted) = (&prepared.job, targets()?);
             let may_skip = skip == Skip::IfKnownBuilt && !self.is_preview();
             let known = may_skip.then(|| main.tree.known_built(&wanted));

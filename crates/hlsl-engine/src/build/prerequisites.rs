@@ -8,7 +8,7 @@ use hlsl_build::{
 use hlsl_worktree::Worktree;
 
 use crate::executor::Executor;
-use crate::project::Job;
+use crate::project::{Job, Project};
 use crate::{Error, Result};
 
 /// How much a command needs of a prerequisite.
@@ -46,8 +46,21 @@ pub(crate) fn dxc_targets(job: &Job) -> Vec<String> {
     )
 }
 
+/// Whether these targets of LLVM run, or are for tests that run, a DXC worktree's program.
+pub(super) fn use_disassembler(
+    project: &Project,
+    targets: impl Fn() -> Result<Vec<String>>,
+) -> bool {
+    let uses_it = |target: &String| {
+        target.starts_with("check-llvm")
+            || ["check", "dxil-dis", "llvm-test-depends"].contains(&&**target)
+    };
+    project.dxc_job().is_some_and(has_disassembler)
+        && targets().is_ok_and(|it| it.iter().any(uses_it))
+}
+
 /// Whether a DXC has built what LLVM's tests call `dxil-dis`.
-pub(crate) fn has_disassembler(job: &Job) -> bool {
+fn has_disassembler(job: &Job) -> bool {
     job.tree
         .dir()
         .join(format!("bin/llvm-dis{EXE_SUFFIX}"))

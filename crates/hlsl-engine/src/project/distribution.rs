@@ -76,6 +76,13 @@ impl OwnDistribution {
             distribution.shared = Some(own_tree(ctx, &own, llvm)?);
             None
         };
+        // To adopt a tree compiles it again, which a test elsewhere must not cause.
+        if let Some(Job { tree, .. }) = &distribution.shared
+            && tree.is_of_another_tool()?
+        {
+            let dir = tree.dir();
+            distribution.make_separate(format!("another tool configured {dir}"));
+        }
         Ok(distribution)
     }
 
@@ -158,8 +165,9 @@ impl OwnDistribution {
     }
 }
 
-/// The worktree's own tree. It keeps the suite that it holds, or goes on without
-/// one, so that a distribution causes no configure.
+/// The worktree's own tree. It keeps a suite that it holds, so that a distribution
+/// causes no configure. It takes in none, since an edit to that suite's build files
+/// would then concern every other.
 fn own_tree(ctx: &Context, resolver: &Resolver, llvm: &Worktree) -> Result<Job> {
     let mut job = Job::new(
         ctx,
@@ -168,10 +176,7 @@ fn own_tree(ctx: &Context, resolver: &Resolver, llvm: &Worktree) -> Result<Job> 
         &resolver.build_dir(llvm)?.value,
     )?;
     (job.chosen_build_type, job.is_for_distribution) = (resolver.build_type(llvm)?, true);
-    let offload = match job.tree.configured_arguments()?.is_empty() {
-        true => checkout(resolver, llvm, Kind::Offload).ok().flatten(),
-        false => held_suite(ctx, job.tree.offload_checkout()?.as_deref())?,
-    };
+    let offload = held_suite(ctx, job.tree.offload_checkout()?.as_deref())?;
     // A broken pin of something that only its tests need is no reason to stop.
     let project = Project::of(llvm, job.clone()).with_suite(ctx, resolver, offload);
     Ok(project.map_or(job, |it| it.main))

@@ -154,6 +154,18 @@ impl Project {
         Ok(project)
     }
 
+    /// For work that needs no suite: an LLVM tree that holds none stays as it is.
+    pub(crate) fn keeping_suite_out(mut self) -> Result<Self> {
+        let tree = &self.main.tree;
+        if self.main.template == TemplateName::Llvm
+            && !tree.configured_arguments()?.is_empty()
+            && tree.offload_checkout()?.is_none()
+        {
+            self.main = self.main.without_suite();
+        }
+        Ok(self)
+    }
+
     /// The trees that it builds, the main one first.
     pub(crate) fn jobs(&self) -> impl Iterator<Item = &Job> {
         let distribution = match &self.llvm {

@@ -2,13 +2,12 @@
 
 use std::cell::Cell;
 
-use camino::Utf8PathBuf;
 use hlsl_build::Step;
 use hlsl_build::lit::{OFFLOAD_TOOLS_TARGET, Options, Suite, TimeLimit};
 
 use super::{Selected, suites};
 use crate::Result;
-use crate::build::{Need, Prepared, Skip, has_disassembler};
+use crate::build::{Need, Prepared, Skip};
 use crate::context::Context;
 use crate::executor::Executor;
 use crate::project::Project;
@@ -37,8 +36,8 @@ impl Executor<'_> {
         let (ctx, tree) = (self.ctx, &project.main.tree);
         warn_of_variables(ctx, options);
         let dxc = match selected {
-            Selected::Paths(paths) if !runs_dxil_dis(project, paths)? => Need::Nothing,
-            _ => need,
+            Selected::Paths(_) => Need::Nothing,
+            Selected::Offload(..) => need,
         };
         let is_explained = Cell::new(false);
         let tools = || match selected {
@@ -87,20 +86,6 @@ impl Executor<'_> {
             prepared,
         })
     }
-}
-
-/// Whether tests of LLVM may run the disassembler of a DXC worktree.
-fn runs_dxil_dis(project: &Project, paths: &[Utf8PathBuf]) -> Result<bool> {
-    let has_it = project.dxc_job().is_some_and(has_disassembler);
-    let is_it = |target: &String| target == "dxil-dis" || target == "llvm-test-depends";
-    Ok(has_it
-        && project
-            .main
-            .tree
-            .tools_for(paths)?
-            .targets
-            .iter()
-            .any(is_it))
 }
 
 fn warn_of_variables(ctx: &Context, options: &Options) {

@@ -2,8 +2,9 @@
 //! files and some of the new.
 
 use std::env::consts::{DLL_PREFIX, DLL_SUFFIX, EXE_SUFFIX};
+use std::time::SystemTime;
 
-use camino::Utf8PathBuf;
+use camino::{Utf8Path, Utf8PathBuf};
 use hlsl_build::{Changes, Watch};
 use hlsl_triage::Report;
 
@@ -16,6 +17,9 @@ const BESIDE_A_TEST: [&str; 2] = ["Inputs", "lit.local.cfg"];
 
 pub(super) struct TestInputs {
     watch: Watch,
+    /// The distribution's programs. They may be hard links, whose times of change
+    /// move when the tree's own names for them go.
+    programs: Vec<(Utf8PathBuf, Option<SystemTime>)>,
     /// Whether only some of the watched tests are run.
     is_partial: bool,
 }
@@ -50,8 +54,17 @@ impl TestInputs {
             ];
             paths.extend(files.map(|file| dxc.bin_dir.join(file)));
         }
+        let bin = project
+            .llvm
+            .iter()
+            .flat_map(|it| it.prefix().join("bin").read_dir_utf8());
+        let programs = bin
+            .flatten()
+            .flatten()
+            .map(|it| (it.path().into(), modified(it.path())));
         Self {
             watch: Watch::new(paths),
+            programs: programs.collect(),
             is_partial: matches!(tests.selected, Selected::Offload(_, it) if !it.is_everything()),
         }
     }
@@ -63,9 +76,17 @@ impl TestInputs {
         };
         let changes = self.watch.changes();
         let relevant = changes.files().iter().filter(|file| !is_other_test(file));
-        match Changes::from_iter(relevant.cloned()) {
+        let rewritten = self
+            .programs
+            .iter()
+            .filter(|(file, time)| modified(file) != *time);
+        match Changes::from_iter(relevant.chain(rewritten.map(|it| &it.0)).cloned()) {
             none if none.is_empty() => Ok(()),
             changes => Err(Error::TestsChanged(changes)),
         }
     }
+}
+
+fn modified(file: &Utf8Path) -> Option<SystemTime> {
+    file.metadata().and_then(|it| it.modified()).ok()
 }

@@ -88,7 +88,7 @@ impl Selected {
         if target.kind() != Kind::Offload
             && let Some(paths) = words.iter().map(own).collect::<Option<Vec<_>>>()
         {
-            return Ok((project, Self::Paths(paths)));
+            return Ok((project.keeping_suite_out()?, Self::Paths(paths)));
         }
         let offload = Project::to_test(ctx, resolver, target, profile).and_then(|project| {
             let selection = selection(ctx, &project, words)?;
