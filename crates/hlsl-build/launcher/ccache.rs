@@ -17,6 +17,8 @@ const PREFIXES: [[&str; 3]; 2] = [
     ["CCACHE_PREFIX_CPP", "HD_PREFIX_CPP", "prefix_command_cpp"],
 ];
 
+const SLOPPINESS: &str = "CCACHE_SLOPPINESS";
+
 pub(crate) fn run(
     tree: &Tree,
     mut compile: Compile,
@@ -37,19 +39,27 @@ pub(crate) fn run(
         let chosen = [distributor.map(OsString::from), None];
         for (chosen, [name, kept, setting]) in chosen.into_iter().zip(PREFIXES) {
             let prefix = match chosen.or_else(|| variable(name)) {
-                None if tree.has(key::HAS_PREFIX) => {
-                    let asked = compile.beside(&[program, "--get-config", setting]);
-                    asked.attempt()?.text().trim().into()
-                }
+                None if tree.has(key::HAS_PREFIX) => configured(&compile, program, setting)?,
                 prefix => prefix.unwrap_or_default(),
             };
             compile.set(kept, prefix);
         }
         become_prefix(tree, &mut compile);
         guard.pass_to(&mut compile);
-        // The key is then made of the files that the compiler says it read, with no
-        // run of the preprocessor, which would read all that the header holds.
-        if guard.header.is_some() && compile.has("-MD") {
+    }
+    // ccache stops looking a file up by its headers if one so much as mentions `__TIME__`,
+    // as Clang's `Preprocessor.h` does. With this option, no file can use it.
+    if compile.has("-Werror=date-time") {
+        let set = compile.variables.iter().rfind(|it| it.0 == SLOPPINESS);
+        let mut sloppiness = match set.map(|it| it.1.clone()).or_else(|| variable(SLOPPINESS)) {
+            Some(set) => set,
+            None => configured(&compile, program, "sloppiness")?,
+        };
+        sloppiness.push(",time_macros");
+        compile.set(SLOPPINESS, sloppiness);
+        // That is then the only way that it looks, with no run of the preprocessor,
+        // which would read all that the precompiled header holds.
+        if guard.is_some_and(|it| it.header.is_some()) && compile.has("-MD") {
             compile.set("CCACHE_DEPEND", "1");
         }
     }
@@ -61,6 +71,12 @@ pub(crate) fn run(
         compile.set("CCACHE_STATSLOG", log);
     }
     compile.behind(program).attempt()
+}
+
+/// A setting from ccache's own files.
+fn configured(compile: &Compile, program: &str, setting: &str) -> io::Result<OsString> {
+    let asked = compile.beside(&[program, "--get-config", setting]);
+    Ok(asked.attempt()?.text().trim().into())
 }
 
 fn become_prefix(tree: &Tree, compile: &mut Compile) {

@@ -3,6 +3,7 @@ use serde::Serialize;
 
 use crate::Tree;
 use crate::distribution::{Installation, LinkedDistribution};
+use crate::inputs::Review;
 use crate::lit::Request;
 use crate::stamp::Stamp;
 
@@ -51,7 +52,11 @@ pub(crate) enum Action {
         empty_cache: bool,
         stamp: Box<Stamp>,
     },
-    Build(Tree, Vec<String>),
+    Build {
+        tree: Tree,
+        targets: Vec<String>,
+        review: Box<Review>,
+    },
     Install(Installation),
     InstallLinked(LinkedDistribution),
     Link {
@@ -106,7 +111,7 @@ impl Step {
         match self.action {
             Action::Remove(_) | Action::Empty { .. } => StepKind::Remove,
             Action::Configure { .. } => StepKind::Configure,
-            Action::Build(..) => StepKind::Build,
+            Action::Build { .. } => StepKind::Build,
             Action::Install(_) | Action::InstallLinked(_) => StepKind::Install,
             Action::Link { .. } => StepKind::Link,
             Action::Test { .. } => StepKind::Test,

@@ -5,6 +5,7 @@ use hlsl_fs::Environment;
 
 use crate::cache_scripts::{self, script_digests};
 use crate::distribution::{Components, Installation, LinkedDistribution};
+use crate::inputs::Review;
 use crate::ownership::{Guard, TreeContents, refuse_tracked, require_proof};
 use crate::plan::Action;
 use crate::staleness::{COMPILERS, findings, unset_options};
@@ -142,10 +143,10 @@ impl<'a> Planner<'a> {
     /// Builds `targets`, or with none the default ones, in a configured tree.
     pub fn build(&self, targets: &[String]) -> Step {
         // The step itself reports a tree that cannot be read.
-        self.build_for(targets, &self.tree.changed_sources().unwrap_or_default())
+        self.build_for(targets, self.tree.look().unwrap_or_default())
     }
 
-    fn build_for(&self, targets: &[String], changes: &Changes) -> Step {
+    fn build_for(&self, targets: &[String], review: Review) -> Step {
         let dir = self.tree.dir();
         let reason = match targets {
             [] => format!("build {dir}"),
@@ -154,8 +155,13 @@ impl<'a> Planner<'a> {
             }
             _ => format!("build {} in {dir}", targets.join(", ")),
         };
-        let action = Action::Build(self.tree.clone(), targets.into());
-        Step::new(because(reason, changes), action).running(self.ninja(targets), dir)
+        let reason = because(reason, &review.changes());
+        let action = Action::Build {
+            tree: self.tree.clone(),
+            targets: targets.into(),
+            review: review.into(),
+        };
+        Step::new(reason, action).running(self.ninja(targets), dir)
     }
 
     /// Configures and builds `targets`, with no step at all when they are up
@@ -167,12 +173,12 @@ impl<'a> Planner<'a> {
         targets: &[String],
     ) -> Result<Plan> {
         let mut plan = self.configure(configuration, refresh)?;
-        let changes = match plan.first().map(Step::kind) {
-            Some(StepKind::Remove) => Changes::default(),
-            _ => self.tree.changed_sources()?,
+        let review = match plan.first().map(Step::kind) {
+            Some(StepKind::Remove) => Review::default(),
+            _ => self.tree.look()?,
         };
-        if !plan.is_empty() || !changes.is_empty() || self.has_work(targets)? {
-            plan.push(self.build_for(targets, &changes));
+        if !plan.is_empty() || !review.changes().is_empty() || self.has_work(targets)? {
+            plan.push(self.build_for(targets, review));
         }
         Ok(plan)
     }

@@ -206,7 +206,14 @@ impl<'a> Runner<'a> {
                 tree.invalidate(After::Configure(began))?;
                 finish_configure(tree.dir(), &stamp)?;
             }
-            Action::Build(tree, targets) => output = self.build(&step, tree, targets, env)?,
+            Action::Build {
+                tree,
+                targets,
+                review,
+            } => {
+                review.apply_if_timely(tree.dir())?;
+                output = self.build(&step, tree, targets, env)?;
+            }
             Action::Install(installation) if installation.is_current()? => {}
             Action::Install(installation) => {
                 let tree = &installation.tree;

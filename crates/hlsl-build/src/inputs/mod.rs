@@ -16,8 +16,7 @@ use camino::Utf8Path;
 pub(crate) use self::graph::MANIFEST;
 pub(crate) use self::ninja_log::{LOG as NINJA_LOG, forget};
 use self::record::Record;
-pub(crate) use self::review::After;
-use self::review::Review;
+pub(crate) use self::review::{After, Review};
 use crate::cache_scripts::ReadScripts;
 use crate::distribution::{Installation, LinkedDistribution};
 use crate::{Changes, Result, Tree};
@@ -29,8 +28,12 @@ impl Tree {
     /// The files that differ from what something in the tree was made from,
     /// whatever their times. Writes nothing, and starts no process.
     pub fn changed_sources(&self) -> Result<Changes> {
-        let review = Review::of(self, &Record::read(self.dir())?, After::Nothing)?;
-        Ok(Changes::from_iter(review.causes))
+        Ok(self.look()?.changes())
+    }
+
+    /// The same, in a form that a build can act on without looking again.
+    pub(crate) fn look(&self) -> Result<Review> {
+        Review::of(self, &Record::read(self.dir())?, After::Nothing)
     }
 
     /// Notes what the tree was just built from, so as to ask later whether that
@@ -69,7 +72,7 @@ impl Tree {
             (had_no_work || record.settling.contains(*it)) && !record.built.contains(*it)
         };
         let new = Vec::from_iter(targets.iter().filter(is_new).cloned());
-        if !new.is_empty() && record.is_current(self.dir()) {
+        if !new.is_empty() {
             record.settling.extend(new.clone());
             record.built.extend(new);
             record.write(self.dir())?;

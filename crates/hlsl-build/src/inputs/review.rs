@@ -11,7 +11,7 @@ use super::ninja_log::{self, Command};
 use super::record::{NinjaFiles, Product, Record, Source};
 use crate::cache::RECACHE_SUFFIX;
 use crate::fingerprint::{Fingerprint, Status, Statuses, Time, modified};
-use crate::{Result, Tree, always_run, cmake_cache};
+use crate::{Changes, Result, Tree, always_run, cmake_cache};
 
 /// A run of CMake or Ninja that has just ended, with the time it began at.
 #[derive(Clone, Copy)]
@@ -22,10 +22,10 @@ pub(crate) enum After {
 }
 
 /// What differs between a tree's record and the disk.
-#[derive(Default)]
-pub(super) struct Review {
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Review {
     /// The files for whose sake something must be made again.
-    pub causes: BTreeSet<Utf8PathBuf>,
+    pub(super) causes: BTreeSet<Utf8PathBuf>,
     outputs: HashSet<String>,
     /// Those of `outputs` that a new header reaches, which ccache would miss.
     uncacheable: Vec<String>,
@@ -158,6 +158,19 @@ impl Review {
                 self.causes.insert(dir.join(name));
             }
         }
+    }
+
+    pub(crate) fn changes(&self) -> Changes {
+        self.causes.iter().cloned().collect()
+    }
+
+    /// Applies a review that was made for a plan, unless CMake or Ninja has run
+    /// since. A later edit is left for the next review to find.
+    pub(crate) fn apply_if_timely(&self, dir: &Utf8Path) -> Result<()> {
+        if (self.record.as_ref()).is_some_and(|it| it.ninja == NinjaFiles::of(dir)) {
+            self.clone().apply(dir)?;
+        }
+        Ok(())
     }
 
     /// Has Ninja make the spoilt outputs again whenever it next runs, and only

@@ -5,6 +5,8 @@
 
 use std::collections::BTreeSet;
 
+use camino::Utf8Path;
+
 /// Programs that start no other. Each is a target of the same name, or the system's.
 #[rustfmt::skip]
 const SELF_CONTAINED: [&str; 59] = [
@@ -37,8 +39,9 @@ const PLAIN_FEATURES: [&str; 19] = [
     "system-", "target=", "dxil-", "dxilval-",
 ];
 
-/// The programs, by their targets' names. The error is the word that is in doubt.
-pub(super) fn programs(test: &str, is_hlsl: bool) -> Result<BTreeSet<&'static str>, String> {
+/// The programs that the test at `path` runs, by their targets' names. The error is
+/// the word that is in doubt.
+pub(super) fn programs(test: &str, path: &Utf8Path) -> Result<BTreeSet<&'static str>, String> {
     let (mut programs, mut script) = (BTreeSet::new(), String::new());
     for line in test.lines() {
         let after = |keyword| Some(line.split_once(keyword)?.1.trim());
@@ -62,7 +65,7 @@ pub(super) fn programs(test: &str, is_hlsl: bool) -> Result<BTreeSet<&'static st
             return Err(nesting.into());
         }
         for command in commands(&line.replace("%{ ", "; ").replace("%}", ";")) {
-            check_command(command, is_hlsl, &mut programs)?;
+            check_command(command, path, &mut programs)?;
         }
     }
     Ok(programs)
@@ -87,7 +90,7 @@ fn commands(line: &str) -> impl Iterator<Item = &str> {
 
 fn check_command(
     command: &str,
-    is_hlsl: bool,
+    test: &Utf8Path,
     programs: &mut BTreeSet<&'static str>,
 ) -> Result<(), String> {
     let is_wrapper = |word: &&str| {
@@ -96,14 +99,17 @@ fn check_command(
                 .find('=')
                 .is_some_and(|at| at > 0 && !word.starts_with('%'))
     };
-    let Some(name) = command.split_whitespace().find(|word| !is_wrapper(word)) else {
+    let mut words = command.split_whitespace().skip_while(is_wrapper);
+    let (Some(name), next) = (words.next(), words.next().unwrap_or_default()) else {
         return Ok(());
     };
     match name {
         "%if" => return check_features(&command.replacen(name, "", 1), programs),
         "%clang_cc1" => programs.extend(["clang"]),
         "%clang_dxc" | "clang-dxc" => programs.extend(HLSL_DRIVER),
-        "%clang" if is_hlsl => programs.extend(HLSL_DRIVER),
+        "%clang" if test.extension() == Some("hlsl") => programs.extend(HLSL_DRIVER),
+        "%clang" if next == "-cc1" => programs.extend(["clang"]),
+        "%python" if is_plain_script(next, test) => {}
         "%listparts" => programs.extend(["dxa"]),
         "%md5sum" => {}
         _ => {
@@ -124,6 +130,23 @@ fn check_command(
     unknown
         .next()
         .map_or(Ok(()), |name| Err(format!("%{name}")))
+}
+
+/// Whether `word` names a Python script beside the test that starts no program.
+fn is_plain_script(word: &str, test: &Utf8Path) -> bool {
+    const MODULES: [&str; 7] = ["os", "sys", "pathlib", "re", "json", "struct", "hashlib"];
+    const STARTERS: [&str; 6] = ["system", "popen", "spawn", "exec", "eval", "__import__"];
+    let file = word
+        .strip_prefix("%S/")
+        .map(|name| test.with_file_name(name));
+    let is_plain = |script: String| {
+        let mut imports = script.lines().filter(|line| line.contains("import "));
+        imports.all(|line| {
+            line.strip_prefix("import ")
+                .is_some_and(|it| MODULES.contains(&it))
+        }) && !STARTERS.iter().any(|it| script.contains(it))
+    };
+    file.is_some_and(|file| std::fs::read_to_string(file).is_ok_and(is_plain))
 }
 
 fn check_features(condition: &str, programs: &mut BTreeSet<&'static str>) -> Result<(), String> {
@@ -171,9 +194,22 @@ mod tests {
             ),
             ("// RUN: %clang %s", "clang llvm-objcopy spirv-val"),
         ] {
-            let found = Vec::from_iter(programs(test, true).unwrap());
+            let found = Vec::from_iter(programs(test, "a.hlsl".into()).unwrap());
             assert_eq!(found.join(" "), expected, "{test}");
         }
+    }
+
+    #[test]
+    fn a_script_is_in_doubt_if_it_could_start_a_program() {
+        let dir = tempfile::tempdir().unwrap();
+        let test = Utf8Path::from_path(dir.path()).unwrap().join("a.test");
+        let is_known = |script: &str| {
+            fs_err::write(test.with_file_name("check.py"), script).unwrap();
+            programs("RUN: %python %S/check.py %t", &test).is_ok()
+        };
+        assert!(is_known("import os\r\nimport sys\r\nos.stat(sys.argv[1])"));
+        assert!(!is_known("import os\nos.system('lli')"));
+        assert!(!is_known("from subprocess import run"));
     }
 
     #[test]
@@ -190,7 +226,7 @@ mod tests {
             ("REDEFINE: %{run} = lli", "DEFINE:"),
             ("RUN: cp a %t && %t", "%t"),
         ] {
-            assert_eq!(programs(test, false), Err(word.into()), "{test}");
+            assert_eq!(programs(test, "a.c".into()), Err(word.into()), "{test}");
         }
     }
 }

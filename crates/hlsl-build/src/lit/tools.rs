@@ -96,7 +96,7 @@ impl Tree {
                     return Err(format!("{shown} is a whole suite's"));
                 }
                 Some(LOCAL_CONFIG) => self.programs_of_config(&text),
-                _ => run_lines::programs(&text, file.extension() == Some("hlsl"))
+                _ => run_lines::programs(&text, &file)
                     .map(|found| found.into_iter().map(Into::into).collect()),
             };
             programs.extend(found.map_err(|word| format!("{shown} has `{word}`"))?);

@@ -10,10 +10,10 @@ const PRECOMPILES: &str = r#"
 set(CMAKE_PCH_PROLOGUE "")
 target_precompile_headers(program PRIVATE
   [[$<$<COMPILE_LANGUAGE:CXX>:"value.h">]] [[$<$<COMPILE_LANGUAGE:CXX>:"other.h">]])
-target_compile_options(program PRIVATE "SHELL:-Xclang -fno-pch-timestamp")
+target_compile_options(program PRIVATE "SHELL:-Xclang -fno-pch-timestamp" -Werror=date-time)
 "#;
 
-const HEADER: &str = r#"#pragma once
+const HEADER: &str = r#"#pragma once // Like one of Clang's, this mentions __TIME__.
 #define VALUE 1
 template <class T> [[deprecated]] const char *where() { return __builtin_FILE(); }
 "#;
@@ -148,4 +148,20 @@ fn a_tree_that_cannot_share_still_hits_its_own_entries() {
     assert_eq!(machine.hits(&tree), 0);
     assert!(used_the_header(&tree));
     assert_eq!(machine.hits(&tree), COMPILES);
+}
+
+#[test]
+fn a_project_that_may_use_the_time_shares_through_the_preprocessor() {
+    let machine = machine();
+    let hits = ["first", "second"].map(|name| {
+        let tree = precompiling_tree(&machine, name);
+        write(
+            tree.worktree.join("src/more.cmake"),
+            PRECOMPILES.replace("-Werror=date-time", ""),
+        );
+        let hits = machine.build(&tree).hits;
+        assert!(!tree.program_holds(".first"));
+        hits
+    });
+    assert_eq!(hits, [Some(0), Some(COMPILES)]);
 }

@@ -143,7 +143,11 @@ impl Executor<'_> {
             return Ok(Err(unfit));
         }
         self.link_database(job, None)?;
+        let builds = !self.is_preview() && rest.iter().any(|it| it.kind() == StepKind::Build);
         self.carry_out(job, &configuration, rest)?;
-        Ok(Ok(self.built_from(job)?))
+        Ok(Ok(match builds {
+            true => Some(job.tree.just_built_from()?),
+            false => self.built_from(job)?,
+        }))
     }
 }
