@@ -144,6 +144,13 @@ impl Tree {
         State::of(&self.dir) != State::Unconfigured && self.dir.join(TARGETS_FILE).exists()
     }
 
+    /// Whether the tree is configured, and has each of these targets.
+    pub fn has_targets(&self, names: &[String]) -> bool {
+        let has_all =
+            |all: Vec<(String, _)>| names.iter().all(|name| all.iter().any(|it| it.0 == *name));
+        self.targets().is_ok_and(has_all)
+    }
+
     /// Each target's name, with the directory that defines it.
     pub(crate) fn targets(&self) -> Result<Vec<(String, Utf8PathBuf)>> {
         let not_configured = || crate::Error::NotConfigured {

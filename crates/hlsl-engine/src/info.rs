@@ -151,6 +151,11 @@ impl Info {
             let chosen = resolver.distribution(target)?;
             (tree.sources).extend(chosen.map(|it| (Key::DistPrefix, it.source)));
         }
+        if project.offload.is_some() && project.lacks_suite()? {
+            let note = "the tree does not hold the offload suite yet; building or running the \
+                        suite there takes it in, and compiles nothing again";
+            tree.notes.push(note.into());
+        }
         if let Some(Llvm::System(system)) = &project.llvm {
             tree.notes.extend(system.limits());
         }

@@ -39,6 +39,20 @@ fn clang_is_compiled_once_for_every_kind_of_test() {
     let lit = hd!(sample, llvm, "lit", "clang/test/CodeGenHLSL");
     lit.ok().never_says("==> configure");
     assert_eq!(compiled_since(&before), [""; 0]);
+    hd!(sample, llvm, "build", "clang")
+        .ok()
+        .never_says("==> configure");
+    hd!(sample, llvm, "info")
+        .ok()
+        .says("does not hold the offload suite yet");
+    hd!(sample, llvm)
+        .args(ONE_TEST)
+        .arg("--dry-run")
+        .ok()
+        .says("would test clang-vk");
+    hd!(sample, llvm, "test", "clang-kv")
+        .exits(2)
+        .says("clang-vk");
     hd!(sample, llvm).args(ONE_TEST).ok();
     assert!(
         compiled_since(&before)
@@ -212,6 +226,8 @@ fn the_prefix_exports_its_libraries_and_works_from_anywhere() {
     );
     hd!(sample, llvm, "dist").ok();
     assert!(!is_separate(&llvm));
+    hd!(sample, llvm, "clean").ok();
+    hd!(sample, llvm, "dist").ok();
 
     let copy = sample.dir().join("copy");
     copy_tree(llvm.join("build-dist/install"), &copy);

@@ -104,6 +104,11 @@ impl Layout {
 
     /// Whether the scripts would install these same files now.
     pub(super) fn holds(&self, tree: &Tree, components: &[String]) -> bool {
+        let stage = tree.dir().join(STAGE);
+        let is_lost = |entry: &Entry| matches!(entry, Entry::File(it) if it.starts_with(&stage) && !it.exists());
+        if self.entries.values().any(is_lost) {
+            return false;
+        }
         let has_same_rules = || {
             let scripts = Scripts::of_components(tree.dir(), components);
             scripts.is_ok_and(|it| {

@@ -112,7 +112,7 @@ impl Tree {
         let is_program = |word: &&str| {
             run_lines::self_contained(word).is_some() || self.dir().join("bin").join(word).is_file()
         };
-        let words = config.split(|it: char| !it.is_alphanumeric() && it != '-');
+        let words = config.split(|it: char| !it.is_alphanumeric() && !"-_".contains(it));
         let programs = words
             .filter(|_| config.contains("substitutions"))
             .filter(is_program);

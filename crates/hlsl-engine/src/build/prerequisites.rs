@@ -166,9 +166,9 @@ impl Executor<'_> {
     }
 
     pub(super) fn announce(&self, job: &Job, steps: &[Step]) -> Result<()> {
-        if steps.is_empty() {
+        let Some(first) = steps.first() else {
             return Ok(());
-        }
+        };
         let what = match job.template {
             TemplateName::Dxc => "the DXC",
             _ => "the LLVM distribution",
@@ -183,7 +183,7 @@ impl Executor<'_> {
         let problem = format!("{what} of {} {state}", job.worktree.name());
         if self.no_auto {
             return Err(Error::Prerequisite {
-                problem,
+                problem: format!("{problem} (hd would {})", first.reason()),
                 template: job.template,
                 worktree: job.worktree.path().into(),
             });

@@ -69,6 +69,16 @@ impl Engine {
             project.suite_use = SuiteUse::Test;
         } else if targets.iter().any(|it| it == OFFLOAD_TOOLS_TARGET) {
             project.suite_use = SuiteUse::Build;
+        } else if project.suite_use == SuiteUse::None
+            && !targets.is_empty()
+            && !targets
+                .iter()
+                .any(|it| it == "check-all" || it.starts_with("install"))
+            && !request.fresh
+            && project.lacks_suite()?
+            && project.main.tree.has_targets(targets)
+        {
+            project = project.keeping_suite_out()?;
         }
         check::project(&ctx, &project)?;
         check::targets(&ctx, targets)?;

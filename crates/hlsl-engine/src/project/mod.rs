@@ -154,13 +154,17 @@ impl Project {
         Ok(project)
     }
 
+    /// Whether the main tree is LLVM's, and has been configured without the suite.
+    pub(crate) fn lacks_suite(&self) -> Result<bool> {
+        let tree = &self.main.tree;
+        Ok(self.main.template == TemplateName::Llvm
+            && !tree.configured_arguments()?.is_empty()
+            && tree.offload_checkout()?.is_none())
+    }
+
     /// For work that needs no suite: an LLVM tree that holds none stays as it is.
     pub(crate) fn keeping_suite_out(mut self) -> Result<Self> {
-        let tree = &self.main.tree;
-        if self.main.template == TemplateName::Llvm
-            && !tree.configured_arguments()?.is_empty()
-            && tree.offload_checkout()?.is_none()
-        {
+        if self.lacks_suite()? {
             self.main = self.main.without_suite();
         }
         Ok(self)

@@ -22,16 +22,17 @@ pub(crate) fn choose(
     let tree = &project.main.tree;
     let named_here = named.iter().map(String::as_str);
     let asked = Vec::from_iter(named_here.chain(selection.named_suites()));
+    let is_configured = has_suites(project);
     let present = match tree.suites() {
-        Err(hlsl_build::Error::NotConfigured { .. }) => {
+        Ok(suites) if is_configured => suites,
+        Ok(_) | Err(hlsl_build::Error::NotConfigured { .. }) => {
             let likely = LIKELY.iter().filter(|_| named.is_empty());
             let names =
                 BTreeSet::from_iter(likely.chain(asked.iter().filter(|it| may_exist(project, it))));
             Vec::from_iter(names.into_iter().map(|name| Suite::expected(tree, name)))
         }
-        suites => suites?,
+        Err(error) => return Err(error.into()),
     };
-    let is_configured = State::of(tree.dir()) != State::Unconfigured;
     let runnable = |suite: &Suite| project.dxc.is_some() || !suite.needs_dxc();
     for name in asked {
         match present.iter().find(|suite| suite.name() == name) {
@@ -51,6 +52,12 @@ pub(crate) fn choose(
         true => Err(absent(project, "check-hlsl", &present)),
         false => Ok(chosen),
     }
+}
+
+/// Whether the tree can say which suites there are.
+fn has_suites(project: &Project) -> bool {
+    State::of(project.main.tree.dir()) != State::Unconfigured
+        && !matches!(project.lacks_suite(), Ok(true))
 }
 
 /// Refuses a mistake before anything is changed. A usual suite that a stale
@@ -98,9 +105,9 @@ fn may_exist(project: &Project, name: &str) -> bool {
 
 fn absent(project: &Project, name: &str, present: &[Suite]) -> Error {
     let dir = project.main.tree.dir();
-    let choices = match State::of(dir) {
-        State::Unconfigured => Suite::usual_names().to_vec(),
-        _ => present.iter().map(Suite::name).collect(),
+    let choices = match has_suites(project) {
+        false => Suite::usual_names().to_vec(),
+        true => present.iter().map(Suite::name).collect(),
     };
     Error::NoSuchSuite {
         name: name.into(),
