@@ -33,11 +33,13 @@ impl Configuration {
     pub fn use_local_programs(&mut self, values: &Placeholders, env: &Environment) -> Vec<String> {
         let mut notes = Vec::new();
         for (option, programs, loss) in FETCHING {
+            if !self.is_on(option) {
+                continue;
+            }
             let variable = |program: &str| program.to_uppercase().replace('-', "_");
             let unnamed = programs.iter().filter(|it| !self.is_on(&variable(it)));
             let found = Vec::from_iter(unnamed.map(|&it| (it, find(it, values, env))));
             match found.iter().find(|it| it.1.is_none()) {
-                _ if !self.is_on(option) => {}
                 Some(_) if self.is_remembered(option) => {}
                 Some((missing, _)) => {
                     self.arguments.define(option, "OFF");

@@ -24,6 +24,7 @@ mod profile;
 mod runner;
 mod staleness;
 mod stamp;
+mod state;
 mod template;
 mod tree;
 mod watch;

@@ -7,6 +7,7 @@ use camino::{Utf8Component, Utf8Path, Utf8PathBuf};
 use serde::{Deserialize, Serialize};
 
 use crate::fingerprint::{Fingerprint, Time, modified};
+use crate::state::read_if_intact;
 use crate::{Result, watch};
 
 const FILE: &str = "hd-install-files.json";
@@ -45,10 +46,7 @@ impl Journal {
 
 impl InstalledFiles {
     pub(super) fn read(prefix: &Utf8Path) -> Result<Self> {
-        let mut list: Self = match hlsl_fs::read_state(&prefix.join(FILE), FORMAT) {
-            Err(hlsl_fs::Error::Damaged { .. }) => Self::default(),
-            read => read?.unwrap_or_default(),
-        };
+        let mut list: Self = read_if_intact(&prefix.join(FILE), FORMAT)?.unwrap_or_default();
         list.files.retain(|name, _| stays_inside(name));
         list.prefix = prefix.into();
         Ok(list)

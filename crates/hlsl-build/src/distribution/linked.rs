@@ -19,6 +19,7 @@ use crate::ownership::TreeContents;
 use crate::plan::Action;
 use crate::planner::because;
 use crate::stamp::Stamp;
+use crate::state::read_if_intact;
 use crate::{Arguments, Changes, Error, Result, Step, Tree};
 
 pub(super) const STAMP_FILE: &str = "hd-links.json";
@@ -221,10 +222,7 @@ impl LinkedDistribution {
     }
 
     fn stamp(&self) -> Result<Option<LinkStamp>> {
-        match hlsl_fs::read_state(&self.prefix.join(STAMP_FILE), FORMAT) {
-            Err(hlsl_fs::Error::Damaged { .. }) => Ok(None),
-            read => Ok(read?),
-        }
+        read_if_intact(&self.prefix.join(STAMP_FILE), FORMAT)
     }
 }
 

@@ -19,6 +19,7 @@ pub use self::linked::LinkedDistribution;
 use self::scripts::Scripts;
 use crate::fingerprint::{SECOND, Status, Statuses, Time, modified, nanoseconds, now_in};
 use crate::inputs::NINJA_LOG;
+use crate::state::read_if_intact;
 use crate::watch::files_at;
 use crate::{Changes, Error, Result, Tree, stamp};
 
@@ -215,10 +216,7 @@ impl Installation {
     }
 
     fn stamp(&self) -> Result<Option<InstallStamp>> {
-        match hlsl_fs::read_state(&self.prefix.join(STAMP_FILE), FORMAT) {
-            Err(hlsl_fs::Error::Damaged { .. }) => Ok(None),
-            read => Ok(read?),
-        }
+        read_if_intact(&self.prefix.join(STAMP_FILE), FORMAT)
     }
 
     fn survey(&self, paths: &[Utf8PathBuf]) -> Vec<(Utf8PathBuf, Status)> {

@@ -10,6 +10,7 @@ use super::graph::MANIFEST;
 use super::ninja_log::LOG;
 use crate::Result;
 use crate::fingerprint::{Fingerprint, Status, Statuses, Time, modified};
+use crate::state::read_if_intact;
 
 const FILE: &str = "hd-inputs.json";
 const FORMAT: u32 = 1;
@@ -111,10 +112,7 @@ impl Source {
 impl Record {
     /// A missing or damaged record is an empty one, which vouches for nothing.
     pub(super) fn read(dir: &Utf8Path) -> Result<Self> {
-        match hlsl_fs::read_state(&dir.join(FILE), FORMAT) {
-            Err(hlsl_fs::Error::Damaged { .. }) => Ok(Self::default()),
-            read => Ok(read?.unwrap_or_default()),
-        }
+        Ok(read_if_intact(&dir.join(FILE), FORMAT)?.unwrap_or_default())
     }
 
     pub(super) fn write(&self, dir: &Utf8Path) -> Result<()> {

@@ -81,10 +81,13 @@ impl Suite {
 }
 
 impl Tree {
+    pub(super) fn is_of_llvm(&self) -> bool {
+        self.checkout().join("llvm/CMakeLists.txt").exists()
+    }
+
     /// Where upstream puts the suites' directories.
     pub(crate) fn suites_dir(&self) -> Utf8PathBuf {
-        let integrated = self.checkout().join("llvm/CMakeLists.txt").exists();
-        self.dir().join(if integrated {
+        self.dir().join(if self.is_of_llvm() {
             "tools/OffloadTest/test"
         } else {
             "test"

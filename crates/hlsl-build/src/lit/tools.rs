@@ -67,7 +67,7 @@ impl Tree {
 
     /// The error says what is in doubt.
     fn programs_of(&self, path: &Utf8Path, whole: &str) -> Result<BTreeSet<String>, String> {
-        let is_dxc = !self.checkout().join("llvm/CMakeLists.txt").exists();
+        let is_dxc = !self.is_of_llvm();
         let own: &[&str] = match whole {
             "clang-test-depends" if is_dxc => &TO_START_IN_DXC,
             "clang-test-depends" => &["clang"],
