@@ -10,7 +10,7 @@ sample_packages=(
 )
 bench_packages=(ccache g++ time)
 test_packages=(
-    distcc gdb redis-server strace
+    distcc gdb redis-server strace unzip vulkan-validationlayers
     llvm-22-dev libzstd-dev zlib1g-dev
     direnv fish man-db nix-bin shellcheck zsh
 )
@@ -100,6 +100,7 @@ install_test_tools() {
     debian "${sample_packages[@]}" "${bench_packages[@]}" "${test_packages[@]}"
     install_bench_tools
     install_new_git
+    conda_forge spirv spirv-val spirv-tools
     conda_forge lint mypy ruff mypy
     offer_to_tests "$(node --print process.execPath)"
     install_codegraph 1.6.1

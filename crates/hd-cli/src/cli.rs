@@ -3,9 +3,10 @@
 use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::commands::{
-    bisect, build, cache, clean, codegraph, doctor, import, info, link, ls, runs, shell, test,
-    vulkan, workspace,
+    bisect, build, cache, clean, codegraph, doctor, import, info, inspect, link, ls, runs, shell,
+    test, vulkan, workspace,
 };
+use crate::events::Verbosity;
 use crate::{Context, Outcome};
 
 const AFTER_HELP: &str = "\
@@ -23,8 +24,23 @@ pub struct Cli {
     /// Print one JSON document on stdout, and all else on stderr
     #[arg(long, global = true, display_order = 900)]
     pub json: bool,
+    /// Show all that CMake, Ninja and lit print, as the log has it
+    #[arg(short, long, global = true, display_order = 900)]
+    verbose: bool,
     #[command(subcommand)]
     pub command: Command,
+}
+
+impl Cli {
+    pub fn verbosity(&self) -> Verbosity {
+        match self.verbose {
+            false => Verbosity::Quiet,
+            true if self.json || matches!(self.command, Command::Inspect(_)) => {
+                Verbosity::VerboseOnStderr
+            }
+            true => Verbosity::Verbose,
+        }
+    }
 }
 
 #[derive(Subcommand)]
@@ -51,6 +67,8 @@ pub enum Command {
     Clean(clean::Args),
     #[command(flatten)]
     Runs(runs::Command),
+    #[command(flatten)]
+    Inspect(Box<inspect::Command>),
     /// Save a pasted cmake command as a profile
     Import(import::Args),
     /// Find the commit that broke a test or a build
@@ -83,6 +101,7 @@ impl Command {
             Self::Lit(args) => test::lit(ctx, &args),
             Self::Clean(args) => clean::run(ctx, &args),
             Self::Runs(command) => command.run(ctx),
+            Self::Inspect(command) => command.run(ctx),
             Self::Import(args) => import::run(ctx, &args),
             Self::Bisect(args) => bisect::run(ctx, &args),
             Self::Workspace(command) => command.run(ctx),

@@ -6,7 +6,7 @@ use camino::Utf8PathBuf;
 use hlsl_engine::{Engine, Environment, Plan, Terminal};
 
 use crate::args::DryRun;
-use crate::events::EventPrinter;
+use crate::events::{EventPrinter, Verbosity};
 use crate::signals::Signals;
 use crate::{Failure, Outcome, Output};
 
@@ -19,28 +19,30 @@ pub struct Context {
     pub env: Environment,
     pub cwd: Utf8PathBuf,
     pub out: Arc<Output>,
+    pub verbosity: Verbosity,
     signals: Signals,
 }
 
 impl Context {
-    pub fn new(out: Arc<Output>, signals: Signals) -> Result<Self, Failure> {
+    pub fn new(out: Arc<Output>, signals: Signals, verbosity: Verbosity) -> Result<Self, Failure> {
         let cwd = hlsl_fs::canonicalize(".").map_err(|error| {
             let message = format!("cannot use the current directory: {error}");
             Failure::refused("directory", message)
         })?;
-        let draws = stderr().is_terminal() && (out.is_json() || stdout().is_terminal());
+        let env = Environment::from_env();
+        let draws = stderr().is_terminal() && env.get("TERM") != Some("dumb");
+        let shows_on_terminal =
+            draws && (verbosity != Verbosity::Verbose || stdout().is_terminal());
         let mut terminal = Terminal::default();
-        terminal.lit_on_stdout = !out.is_json() && stdout().is_terminal();
-        terminal.colours =
-            draws && anstream::AutoStream::choice(&stderr()) != anstream::ColorChoice::Never;
+        terminal.colours = shows_on_terminal
+            && anstream::AutoStream::choice(&stderr()) != anstream::ColorChoice::Never;
         terminal.meters = stderr().is_terminal();
         // Linux's link still leads to this program after an upgrade has replaced it.
         let program = match std::env::current_exe()? {
             replaced if cfg!(target_os = "linux") && !replaced.exists() => "/proc/self/exe".into(),
             program => program,
         };
-        let env = Environment::from_env();
-        let printer = EventPrinter::new(out.clone(), draws);
+        let printer = EventPrinter::new(out.clone(), verbosity, draws);
         let words = std::env::args_os().skip(1);
         let words = words.map(|word| word.to_string_lossy().into_owned());
         let engine = Engine::new(&cwd, env.clone())
@@ -54,6 +56,7 @@ impl Context {
             env,
             cwd,
             out,
+            verbosity,
             signals,
         })
     }
@@ -61,6 +64,12 @@ impl Context {
     pub fn run<T>(&self, plan: Plan<T>) -> hlsl_engine::Result<T> {
         self.signals.is_running_plan.store(true, SeqCst);
         plan.run()
+    }
+
+    /// Leaves signals to another program from now on. Fails if one has come already.
+    pub fn release_signals(&self) -> Outcome {
+        self.signals.is_released.store(true, SeqCst);
+        self.signals.failure().map_or(Ok(()), Err)
     }
 
     /// Prints the plan's steps under `--dry-run`; else runs it, and `show`s its outcome.

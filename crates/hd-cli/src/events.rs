@@ -1,51 +1,87 @@
 //! Shows what the engine and its programs are doing.
 
 use std::io::{Write, stderr, stdout};
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Arc, Mutex, PoisonError};
 
 use hlsl_build::cache::Compiles;
 use hlsl_engine::{Event, Stream};
 
 use crate::explain::{because, end_name};
-use crate::output::{BOLD, counted, width};
+use crate::output::{BOLD, counted, duration};
+use crate::progress::{Counts, Progress};
 use crate::{Failure, Output};
 
-const ERASE_LINE: &str = "\r\x1b[K";
+/// How much of the programs' own output is shown.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Verbosity {
+    /// Its excerpts, on stderr.
+    Quiet,
+    /// All of it, on the stream that it came on.
+    Verbose,
+    /// All of it on stderr, since stdout is for something else.
+    VerboseOnStderr,
+}
 
 pub struct EventPrinter {
     out: Arc<Output>,
-    /// Whether Ninja's status lines replace each other, as on a terminal.
+    verbosity: Verbosity,
+    /// Whether stderr is a terminal that can show a bar.
     draws: bool,
-    has_status_line: AtomicBool,
+    progress: Mutex<Option<Progress>>,
 }
 
 impl EventPrinter {
-    pub fn new(out: Arc<Output>, draws: bool) -> Self {
-        let has_status_line = AtomicBool::new(false);
+    pub fn new(out: Arc<Output>, verbosity: Verbosity, draws: bool) -> Self {
         Self {
             out,
+            verbosity,
             draws,
-            has_status_line,
+            progress: Mutex::default(),
         }
     }
 
     pub fn show(&self, event: Event<'_>) {
-        let out = &self.out;
-        if self.has_status_line.swap(false, Relaxed) {
-            self.write(Stream::Stdout, ERASE_LINE);
+        if self.verbosity != Verbosity::Quiet {
+            return self.print(event);
         }
+        let mut progress = self.progress.lock().unwrap_or_else(PoisonError::into_inner);
+        let count = |done, total, failed| {
+            let counts = Counts {
+                done,
+                total,
+                failed,
+            };
+            progress.iter().for_each(|it| it.set(counts));
+        };
+        match event {
+            Event::Output(..) => {}
+            Event::Progress { done, total, .. } => count(done, total, 0),
+            Event::Tested {
+                done,
+                total,
+                failed,
+            } => count(done, total, failed),
+            Event::Exited => *progress = None,
+            Event::Started if self.draws => *progress = Some(Progress::as_bar()),
+            Event::Started => *progress = Some(Progress::as_lines(self.out.clone())),
+            _ => match &*progress {
+                Some(progress) => progress.around(|| self.print(event)),
+                None => self.print(event),
+            },
+        }
+    }
+
+    fn print(&self, event: Event<'_>) {
+        let out = &self.out;
         match event {
             Event::Workspace(root) => out.shorten_under(root),
+            Event::Log(path) => out.log_is_at(path),
             Event::Step { step, is_brief } if !is_brief => out.step(&step.reason),
-            Event::Progress { line, .. } if self.draws => {
-                let room = width().map_or(usize::MAX, |width| width.saturating_sub(1));
-                self.write(Stream::Stdout, &String::from_iter(line.chars().take(room)));
-                self.has_status_line.store(true, Relaxed);
+            Event::Progress { line, .. } => self.write(Stream::Stdout, line),
+            Event::Output(stream, line) => self.write(stream, line),
+            Event::Excerpt(line) if self.verbosity == Verbosity::Quiet => {
+                self.write(Stream::Stderr, line);
             }
-            Event::Progress { line, .. } => self.write(Stream::Stdout, &format!("{line}\n")),
-            Event::Output(_, line) if self.draws && line.starts_with("ninja: Entering") => {}
-            Event::Output(stream, line) => self.write(stream, &format!("{line}\n")),
             Event::Meter(bytes) => drop(stderr().write_all(bytes)),
             Event::Compiled(compiles) => self.compiled(compiles),
             Event::Waiting { what, holders: [] } => {
@@ -92,10 +128,7 @@ impl EventPrinter {
         if compiles.team_cache_failed {
             (self.out).warn("the team cache was not reached, so this build went on without it");
         }
-        let time = match compiles.elapsed.as_secs() {
-            ..60 => format!("{:.1} s", compiles.elapsed.as_secs_f64()),
-            seconds => format!("{} min {} s", seconds / 60, seconds % 60),
-        };
+        let time = duration(compiles.elapsed);
         let hits = compiles.hits.map_or(String::new(), |hits| {
             let percent = 100 * hits / compiles.count;
             format!(", {} ({percent}%)", counted(hits, "cache hit"))
@@ -105,11 +138,10 @@ impl EventPrinter {
     }
 
     /// A reader that has gone does not stop the build.
-    fn write(&self, stream: Stream, text: &str) {
-        let _ = match stream {
-            Stream::Stdout if !self.out.is_json() => {
-                write!(stdout(), "{text}").and(stdout().flush())
-            }
+    fn write(&self, stream: Stream, line: &str) {
+        let text = format!("{line}\n");
+        let _ = match (stream, self.verbosity) {
+            (Stream::Stdout, Verbosity::Verbose) => stdout().write_all(text.as_bytes()),
             _ => stderr().write_all(text.as_bytes()),
         };
     }

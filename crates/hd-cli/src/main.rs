@@ -8,6 +8,7 @@ mod events;
 mod explain;
 mod failure;
 mod output;
+mod progress;
 #[cfg(test)]
 mod reference;
 mod signals;
@@ -30,7 +31,7 @@ fn main() -> ExitCode {
         Err(error) => return usage_error(&error),
     };
     let (out, signals) = (Arc::new(Output::new(cli.json)), Signals::default());
-    let outcome = run(cli.command, &out, &signals);
+    let outcome = run(cli, &out, &signals);
     let Some(failure) = signals.failure().or(outcome.err()) else {
         return ExitCode::SUCCESS;
     };
@@ -38,11 +39,12 @@ fn main() -> ExitCode {
     failure.status.into()
 }
 
-fn run(command: cli::Command, out: &Arc<Output>, signals: &Signals) -> Outcome {
-    if command.stops_children() {
+fn run(cli: Cli, out: &Arc<Output>, signals: &Signals) -> Outcome {
+    if cli.command.stops_children() {
         signals.watch(out.clone())?;
     }
-    command.run(&Context::new(out.clone(), signals.clone())?)
+    let ctx = Context::new(out.clone(), signals.clone(), cli.verbosity())?;
+    cli.command.run(&ctx)
 }
 
 fn usage_error(error: &clap::Error) -> ExitCode {

@@ -4,9 +4,10 @@ use std::fmt::Display;
 use std::io::{ErrorKind, Write};
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
+use std::time::Duration;
 
 use anstyle::{AnsiColor, Style};
-use camino::Utf8Path;
+use camino::{Utf8Path, Utf8PathBuf};
 use hlsl_engine::Step;
 pub use hlsl_engine::shell_line;
 use serde::Serialize;
@@ -28,11 +29,14 @@ pub struct Output {
     json: bool,
     has_result: AtomicBool,
     root: OnceLock<String>,
+    log: OnceLock<Utf8PathBuf>,
 }
 
 #[derive(Serialize)]
-struct Document<T> {
+struct Document<'a, T> {
     version: u32,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    log: Option<&'a Utf8PathBuf>,
     #[serde(flatten)]
     result: T,
 }
@@ -43,6 +47,7 @@ impl Output {
             json,
             has_result: AtomicBool::new(false),
             root: OnceLock::new(),
+            log: OnceLock::new(),
         }
     }
 
@@ -56,6 +61,7 @@ impl Output {
         let written = if self.json {
             let document = Document {
                 version: JSON_VERSION,
+                log: self.log.get(),
                 result: value,
             };
             let json = serde_json::to_string_pretty(&document).map_err(std::io::Error::from)?;
@@ -94,6 +100,15 @@ impl Output {
     /// Says what is being done.
     pub fn step(&self, text: impl Display) {
         say(ACCENT.bold(), "==>", &self.shorten(text));
+    }
+
+    pub fn sign_of_life(&self, text: impl Display) {
+        say(DIM, "   ", &text.to_string());
+    }
+
+    /// The path is whole, so that it can be opened from anywhere.
+    pub fn log_is_at(&self, path: &Utf8Path) {
+        say(DIM, "log:", self.log.get_or_init(|| path.into()).as_str());
     }
 
     pub fn note(&self, text: impl Display) {
@@ -184,6 +199,14 @@ pub fn counted(count: impl Display, noun: &str) -> String {
     match count.to_string().as_str() {
         "1" => format!("1 {noun}"),
         count => format!("{count} {noun}s"),
+    }
+}
+
+/// `4.2 s`, `3 min 7 s`.
+pub fn duration(time: Duration) -> String {
+    match time.as_secs() {
+        ..60 => format!("{:.1} s", time.as_secs_f64()),
+        seconds => format!("{} min {} s", seconds / 60, seconds % 60),
     }
 }
 

@@ -18,6 +18,8 @@ const GRACE: Duration = Duration::from_secs(15);
 pub struct Signals {
     pub token: CancelToken,
     pub is_running_plan: Arc<AtomicBool>,
+    /// Whether a program of the user's has the terminal, and the signals are for that.
+    pub is_released: Arc<AtomicBool>,
     received: Arc<AtomicUsize>,
 }
 
@@ -46,6 +48,9 @@ impl Signals {
                     None => sleep(POLL),
                 }
             };
+            if signals.is_released.load(SeqCst) {
+                return;
+            }
             signals.token.cancel();
             // Outside a plan, the command may be reading an input that never ends.
             sleep(Duration::from_secs(1));

@@ -21,6 +21,8 @@ pub enum Outcome {
     FailsToCompile,
     /// `FAIL`, with the validator's complaint.
     FailsToValidate,
+    /// `FAIL` in `offloader`, since the light form's compilers make an invalid module.
+    MakesInvalidModule,
     /// `FAIL`, because `offloader` cannot make the pipeline.
     FailsToRun,
     /// `FAIL`, with other values than expected.
@@ -67,6 +69,7 @@ impl Sample {
             Outcome::Passes => ("", ""),
             Outcome::FailsToCompile => ("Buf[GI] + 3", "Missing + 3"),
             Outcome::FailsToValidate => ("Buf[GI] + 3", "Buf[GI] % 0"),
+            Outcome::MakesInvalidModule => ("Buf[GI] + 3", "Buf[GI] & 3"),
             Outcome::FailsToRun => ("Entry: main", "Entry: absent"),
             Outcome::FailsToCompare => ("Buf[GI] + 3", "Buf[GI] + 4"),
             Outcome::PassesUnexpectedly => ("#--- end\n", "#--- end\n# XFAIL: *\n"),

@@ -145,6 +145,14 @@ impl Sample {
         write(self.home().join(".config/hd/config.toml"), settings);
     }
 
+    /// Puts a current `spirv-val` and `spirv-dis` on `PATH`.
+    pub fn add_spirv_tools(&self) {
+        for name in ["spirv-val", "spirv-dis"] {
+            let program = crate::tool(&format!("spirv/bin/{name}"));
+            hlsl_fs::symlink(&program, &self.bin().join(name)).unwrap();
+        }
+    }
+
     /// The variables that everything run in the sample gets.
     pub fn env(&self) -> &Environment {
         &self.environment

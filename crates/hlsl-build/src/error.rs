@@ -80,6 +80,9 @@ pub enum Error {
     #[error("lit could not list the tests, so there is no telling whether all ran:\n{stderr}")]
     #[non_exhaustive]
     TestsNotListed { stderr: String },
+    #[error("lit could not prepare the test:\n{problem}")]
+    #[non_exhaustive]
+    Script { problem: String },
     #[error("interrupted")]
     Interrupted,
     #[error("no test matches `{selector}`")]

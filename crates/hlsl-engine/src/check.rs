@@ -114,7 +114,10 @@ pub(crate) fn lit(
     lit_args: &[String],
     driver: Option<&str>,
 ) -> Result<(Options, TestDriver)> {
-    let options = Options::new(lit_args, &ctx.env, &ctx.cwd)?;
+    let mut options = Options::new(lit_args, &ctx.env, &ctx.cwd)?;
+    if !ctx.terminal.lit_on_stdout {
+        options = options.with_each_result();
+    }
     let driver = driver.or(ctx.flags.vk_driver.as_deref());
     Ok((options, TestDriver::choose(ctx, driver, selected)?))
 }

@@ -1,6 +1,6 @@
 //! What one operation reads of its surroundings.
 
-use std::cell::OnceCell;
+use std::cell::{OnceCell, RefCell};
 use std::io;
 
 use camino::Utf8Path;
@@ -10,6 +10,7 @@ use hlsl_fs::Environment;
 use hlsl_resolve::Resolver;
 use hlsl_worktree::{Spec, Workspace, Worktree};
 
+use crate::relay::Log;
 use crate::settings::Settings;
 use crate::{BuildFlags, Engine, Event, Result};
 
@@ -22,6 +23,8 @@ pub(crate) struct Context {
     settings: OnceCell<Settings>,
     /// What builds run in, once the Vulkan driver has been applied.
     pub build_env: OnceCell<Environment>,
+    /// Made for its first line. It holds `None` once it cannot be written.
+    log: OnceCell<RefCell<Option<Log>>>,
 }
 
 impl std::ops::Deref for Context {
@@ -40,6 +43,7 @@ impl Context {
             workspace: OnceCell::new(),
             settings: OnceCell::new(),
             build_env: OnceCell::new(),
+            log: OnceCell::new(),
         }
     }
 
@@ -76,6 +80,17 @@ impl Context {
         }
         let settings = Settings::load(self.workspace_if_any()?.map(Workspace::root), &self.env)?;
         Ok(self.settings.get_or_init(|| settings))
+    }
+
+    /// Adds a line to the operation's log. The work goes on without one.
+    pub(crate) fn log(&self, line: &str) {
+        let give_up = |error: &io::Error| self.warn(format!("the log is not kept: {error}"));
+        let log = self.log.get_or_init(|| {
+            let dir = self.workspace.get().map(|it| it.state_dir().join("logs"));
+            let log = dir.and_then(|dir| Log::create(&dir).inspect_err(give_up).ok());
+            RefCell::new(log.inspect(|log| self.emit(Event::Log(&log.path))))
+        });
+        (log.borrow_mut()).take_if(|log| log.add(line).inspect_err(give_up).is_err());
     }
 
     /// The compiler cache of a tree with these arguments.

@@ -197,6 +197,46 @@ pub enum Error {
     #[error("one suite on one driver leaves nothing to compare")]
     NothingToCompare,
 
+    // Looking into one test.
+    /// With the command that would install it.
+    #[error("{what} is not installed, and is needed {purpose}")]
+    #[non_exhaustive]
+    MissingTool {
+        what: String,
+        purpose: &'static str,
+        fix: String,
+    },
+    #[error("--validate is for the Vulkan suites, and none of them is to run")]
+    NothingToValidate,
+    #[error("{0} could not judge {1}: {2}")]
+    ValidatorFailed(Utf8PathBuf, String, String),
+    #[error("{0} is a GoogleTest case, and has no RUN lines")]
+    UnitTest(String),
+    #[error("this needs DXC, and there is none")]
+    NoCompiler,
+    #[error("{0} compiles no shader")]
+    NoShader(String),
+    #[error("{0}")]
+    CannotEmit(&'static str),
+    /// With how it ended.
+    #[error("{0} failed on {1} ({2})")]
+    ShaderFailed(String, String, String),
+    #[error("`{0}` is neither clang, dxc, system nor a worktree that has a compiler")]
+    NoOtherSide(String, Vec<String>),
+    #[error("both sides would be {0}")]
+    SameSide(String),
+    /// With the steps that there are, each after its number.
+    #[error("{0} has no step `{1}`; it has\n{steps}", steps = .2.join("\n"))]
+    NoSuchStep(String, String, Vec<String>),
+    #[error("`{0}` is no program of this worktree, nor on PATH")]
+    NoSuchProgram(String),
+    #[error("{0} is now {1}, so there is no failure to report")]
+    NothingToReproduce(String, hlsl_triage::Status),
+    #[error("{0} does not end in .zip, .tar.gz or .tgz")]
+    ArchiveFormat(Utf8PathBuf),
+    #[error("{0} exists")]
+    WouldOverwrite(Utf8PathBuf),
+
     // Vulkan.
     #[error("this program has no way to probe Vulkan drivers")]
     NoProber,

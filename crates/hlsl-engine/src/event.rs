@@ -15,6 +15,8 @@ pub enum Event<'a> {
     Workspace(&'a Utf8Path),
     /// A step of the plan begins. One that `is_brief` is not worth a line.
     Step { step: &'a Step, is_brief: bool },
+    /// The step's program is CMake, Ninja or lit, and runs until [`Self::Exited`].
+    Started,
     /// Ninja's status `line`, which counts its jobs.
     Progress {
         done: u32,
@@ -23,6 +25,13 @@ pub enum Event<'a> {
     },
     /// Any other line of the step's program, less its line end.
     Output(Stream, &'a str),
+    /// A line of that output which a person should see: part of a warning or an
+    /// error, or what was asked for. Show either these or [`Self::Output`].
+    Excerpt(&'a str),
+    /// So many of lit's tests have ended, and so many of those are red.
+    Tested { done: u32, total: u32, failed: u32 },
+    /// From now on, all the output of CMake, Ninja and lit also goes to this file.
+    Log(&'a Utf8Path),
     /// A piece of git's progress meter, if the [`Terminal`](crate::Terminal) wants it.
     Meter(&'a [u8]),
     /// The step's program has ended, well or not.

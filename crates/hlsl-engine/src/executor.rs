@@ -13,7 +13,7 @@ use hlsl_process::{CancelToken, Step};
 use hlsl_worktree::Worktree;
 
 use crate::context::Context;
-use crate::relay::Relay;
+use crate::relay::{Relay, Sieve};
 use crate::{Error, Event, Result};
 
 /// What `hd` puts in a checkout. Other build directories ignore themselves.
@@ -87,25 +87,28 @@ impl<'a> Executor<'a> {
 
     /// Runs a step of a tree whose lock is held.
     pub(crate) fn run(&self, step: hlsl_build::Step, env: &Environment) -> Result<()> {
-        self.run_until(&self.ctx.cancel, step, env, &RefCell::default())
+        let relay = Relay::new(self.ctx, Sieve::of(&step));
+        self.run_until(&self.ctx.cancel, step, env, &relay)
     }
 
-    /// The same under a token of its own. Leaves the program's `stderr`.
+    /// The same under a token of its own.
     pub(crate) fn run_until(
         &self,
         cancel: &CancelToken,
         step: hlsl_build::Step,
         env: &Environment,
-        stderr: &RefCell<String>,
+        relay: &Relay,
     ) -> Result<()> {
         if self.is_preview() {
             self.list([step.description()]);
             return Ok(());
         }
         let guard = |dir: &Utf8Path| Ok(self.ctx.workspace()?.check_tree_removal(dir)?);
-        let runner = self.runner(cancel, Some(stderr)).with_guard(&guard);
-        runner.run(step, env).map_err(Error::of_guarded)?;
-        Ok(())
+        let ran = self.runner(cancel, relay).with_guard(&guard).run(step, env);
+        if let Err(hlsl_build::Error::Failed { .. }) = ran {
+            relay.explain_failure();
+        }
+        ran.map(drop).map_err(Error::of_guarded)
     }
 
     /// Waits for the sole right to write to `tree`, which builds `worktree`.
@@ -124,14 +127,21 @@ impl<'a> Executor<'a> {
     /// The same with no change to the checkout. It also waits for whatever a
     /// killed holder left running.
     pub(crate) fn lock_tree(&self, tree: &Tree) -> Result<Option<TreeLock>> {
-        let lock = || self.runner(&self.ctx.cancel, None).lock(tree);
-        Ok((!self.is_preview()).then(lock).transpose()?)
+        self.take_lock(|runner| runner.lock(tree))
     }
 
     /// Keeps what `tree` made from being reinstalled or removed. Take this before
     /// releasing the tree's own lock, so that nobody can reinstall in between.
     pub(crate) fn lock_products(&self, tree: &Tree) -> Result<Option<TreeLock>> {
-        let lock = || self.runner(&self.ctx.cancel, None).lock_products(tree);
+        self.take_lock(|runner| runner.lock_products(tree))
+    }
+
+    fn take_lock(
+        &self,
+        take: impl FnOnce(Runner) -> hlsl_build::Result<TreeLock>,
+    ) -> Result<Option<TreeLock>> {
+        let relay = Relay::new(self.ctx, Sieve::default());
+        let lock = || take(self.runner(&self.ctx.cancel, &relay));
         Ok((!self.is_preview()).then(lock).transpose()?)
     }
 
@@ -153,12 +163,7 @@ impl<'a> Executor<'a> {
         Ok(())
     }
 
-    fn runner<'b>(
-        &'b self,
-        cancel: &'b CancelToken,
-        stderr: Option<&'b RefCell<String>>,
-    ) -> Runner<'b> {
-        let relay = Relay::new(self.ctx, stderr);
+    fn runner<'b>(&'b self, cancel: &'b CancelToken, relay: &'b Relay) -> Runner<'b> {
         // A program that the engine itself has stopped only complains of that.
         let is_noise = |event: &hlsl_build::Event| {
             let is_output = matches!(event, hlsl_build::Event::Output(..));

@@ -16,6 +16,7 @@ mod event;
 mod executor;
 mod import;
 mod info;
+mod inspect;
 mod link;
 mod list;
 mod operations;
@@ -45,6 +46,10 @@ pub use hlsl_fs::Environment;
 pub use hlsl_process::{CancelToken, Step};
 pub use import::{ImportOutcome, ImportRequest};
 pub use info::{Dependency, Info, TreeInfo};
+pub use inspect::{
+    DebugOutcome, DebugRequest, Debugger, Emit, ExecRequest, Launch, ReproOutcome, ReproRequest,
+    ShaderCompiler, ShaderListing, ShaderOutcome, ShaderRequest,
+};
 pub use link::PinList;
 pub use list::{Listing, Sizes, WorktreeStatus};
 pub use operations::{BuildRequest, CompareRequest, TestOutcome, TestRequest};

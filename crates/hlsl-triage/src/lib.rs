@@ -2,10 +2,13 @@
 #![warn(unreachable_pub)]
 
 pub mod bisect;
+mod bug_report;
 mod compare;
 mod diff;
 mod error;
 mod failure;
+mod listing;
+mod markdown;
 mod owner;
 mod report;
 mod run;
@@ -18,7 +21,8 @@ mod transcript;
 pub use compare::{Column, Comparison, Row, Suspect};
 pub use diff::{Change, ChangeKind, Diff, Verdict};
 pub use error::{Error, Result};
-pub use failure::{Failure, FailureGroup, Stage};
+pub use failure::{Failure, FailureGroup, InvalidModule, Mismatch, Stage, WrongElement};
+pub use listing::ListingKind;
 pub use owner::{Locator, Owner};
 pub use report::{Limit, Report};
 pub use run::{Run, RunState};

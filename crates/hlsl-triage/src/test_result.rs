@@ -2,8 +2,9 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use crate::Status;
+use crate::failure::layer;
 use crate::transcript::Transcript;
+use crate::{InvalidModule, Status};
 
 /// One test of a [`Report`](crate::Report). It is serialised as lit writes it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -20,6 +21,8 @@ pub struct TestResult {
     elapsed: Option<f64>,
     #[serde(skip_serializing_if = "String::is_empty")]
     output: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    invalid_module: Option<Box<InvalidModule>>,
 }
 
 const SEPARATOR: &str = " :: ";
@@ -30,6 +33,7 @@ struct Entry {
     code: Status,
     elapsed: Option<f64>,
     output: Option<String>,
+    invalid_module: Option<Box<InvalidModule>>,
 }
 
 impl TryFrom<Entry> for TestResult {
@@ -39,18 +43,60 @@ impl TryFrom<Entry> for TestResult {
         let separator = (entry.name.find(SEPARATOR))
             .ok_or_else(|| format!("the test name \"{:.100}\" has no suite", entry.name))?;
         // The logs of passing tests are most of a report, and tell nothing.
-        let output = entry.output.filter(|_| entry.code != Status::Pass);
+        let tells = |log: &String| entry.code != Status::Pass || log.contains(layer::ERROR);
+        let output = entry.output.filter(tells);
         Ok(Self {
             full_name: entry.name,
             separator,
             status: entry.code,
             elapsed: entry.elapsed,
             output: output.unwrap_or_default(),
+            invalid_module: entry.invalid_module,
         })
     }
 }
 
 impl TestResult {
+    /// A result with lit's log of it. `None` if the name is not `Suite :: test`.
+    pub fn new(full_name: &str, status: Status, output: String) -> Option<Self> {
+        let entry = Entry {
+            name: full_name.into(),
+            code: status,
+            elapsed: None,
+            output: Some(output),
+            invalid_module: None,
+        };
+        entry.try_into().ok()
+    }
+
+    /// The same result, with the blame on this module. A pass becomes a failure.
+    #[must_use]
+    pub fn with_invalid_module(mut self, module: InvalidModule) -> Self {
+        self.invalid_module = Some(module.into());
+        self.failed_if_passed()
+    }
+
+    /// The same result, but a pass that Vulkan's validation layer objected to is a failure.
+    #[must_use]
+    pub fn heeding_layer(self) -> Self {
+        match Transcript::parse(&self.output).objected_to.is_some() {
+            true => self.failed_if_passed(),
+            false => self,
+        }
+    }
+
+    fn failed_if_passed(mut self) -> Self {
+        if self.status.commands_succeeded() && !self.status.is_failure() {
+            self.status = Status::Fail;
+        }
+        self
+    }
+
+    /// The module that a validator rejected after the test had run.
+    pub fn invalid_module(&self) -> Option<&InvalidModule> {
+        self.invalid_module.as_deref()
+    }
+
     /// The suite as people type it: `clang-vk` for lit's
     /// `OffloadTest-clang-vk`, `unit` for `OffloadTest-Unit`, and lit's own
     /// name, such as `Clang`, for any other.
@@ -93,6 +139,13 @@ impl TestResult {
     pub fn missing_features(&self) -> Vec<&str> {
         let list = (self.output).strip_prefix("Test requires the following unavailable features: ");
         list.map_or_else(Vec::new, |list| list.trim_end().split(", ").collect())
+    }
+
+    /// How many bytes of text it holds.
+    pub(crate) fn size(&self) -> usize {
+        let of_module = |it: &InvalidModule| it.module.len() + it.validator.len() + it.output.len();
+        let own = self.full_name.len() + self.status.as_str().len() + self.output.len();
+        own + self.invalid_module().map_or(0, of_module)
     }
 
     pub(crate) fn without_log(&self) -> Self {

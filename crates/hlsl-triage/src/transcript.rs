@@ -5,8 +5,10 @@
 //! external shell there is only a `set -x` trace mixed into stderr.
 //! DXC's old lit has no trace: it lists the script, and then all that was printed.
 
+use crate::failure::layer;
+
 /// One program of a `RUN` line.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Process<'a> {
     pub command_line: &'a str,
     pub stdout: Vec<&'a str>,
@@ -24,6 +26,8 @@ pub(crate) struct Transcript<'a> {
     pub last_pipeline: Vec<Process<'a>>,
     /// The lines since then that no one program is known to have written.
     pub loose_lines: Vec<&'a str>,
+    /// The first program, of any line, that Vulkan's validation layer objected to.
+    pub objected_to: Option<Process<'a>>,
 }
 
 const KILLED_BY_SIGPIPE: &str = "-13";
@@ -59,6 +63,7 @@ impl<'a> Transcript<'a> {
                 transcript.read_line(line);
             }
         }
+        transcript.note_objection();
         transcript
     }
 
@@ -71,7 +76,19 @@ impl<'a> Transcript<'a> {
         })
     }
 
+    /// A program behind `not` is meant to do wrong.
+    fn note_objection(&mut self) {
+        let is_objected_to = |process: &&Process| {
+            let mut printed = process.stderr.iter().chain(&process.stdout);
+            !process.command_line.starts_with("not ") && printed.any(|it| it.contains(layer::ERROR))
+        };
+        if self.objected_to.is_none() {
+            self.objected_to = self.last_pipeline.iter().find(is_objected_to).cloned();
+        }
+    }
+
     fn start_command(&mut self, command: &'a str) {
+        self.note_objection();
         self.commands.push(command.trim());
         self.last_pipeline.clear();
         self.loose_lines.clear();

@@ -54,7 +54,9 @@ fn devices(entry: &Entry, version: u32) -> Result<Vec<Device>, String> {
     // SAFETY: the instance is alive.
     let devices = match unsafe { instance.enumerate_physical_devices() } {
         Ok(handles) => Ok(Vec::from_iter(
-            handles.into_iter().map(|it| describe(&instance, it)),
+            handles
+                .into_iter()
+                .map(|it| describe(&instance, it, version)),
         )),
         // The loader's answer when no driver has a device.
         Err(vk::Result::ERROR_INITIALIZATION_FAILED) => Ok(Vec::new()),
@@ -65,7 +67,7 @@ fn devices(entry: &Entry, version: u32) -> Result<Vec<Device>, String> {
     devices
 }
 
-fn describe(instance: &Instance, handle: vk::PhysicalDevice) -> Device {
+fn describe(instance: &Instance, handle: vk::PhysicalDevice, version: u32) -> Device {
     // SAFETY: the handle came from this instance.
     let properties = unsafe { instance.get_physical_device_properties(handle) };
     let mut driver = vk::PhysicalDeviceDriverProperties::default();
@@ -77,12 +79,28 @@ fn describe(instance: &Instance, handle: vk::PhysicalDevice) -> Device {
     let text = |field: Result<&CStr, FromBytesUntilNulError>| {
         field.unwrap_or_default().to_string_lossy().into_owned()
     };
+    let has_tools = version.min(properties.api_version) >= vk::API_VERSION_1_3;
+    let tools = has_tools.then(|| tools(instance, handle)).flatten();
     Device {
+        tool_layers: Vec::from_iter(tools.iter().flatten().map(|it| text(it.layer_as_c_str()))),
         name: text(properties.device_name_as_c_str()),
         driver: text(driver.driver_name_as_c_str()),
         driver_version: text(driver.driver_info_as_c_str()),
         api_version: dotted(properties.api_version),
     }
+}
+
+/// The loader's own list of active layers also has those that failed to load.
+fn tools(
+    instance: &Instance,
+    handle: vk::PhysicalDevice,
+) -> Option<Vec<vk::PhysicalDeviceToolProperties<'static>>> {
+    // SAFETY: the handle came from this instance, and both have Vulkan 1.3.
+    let count = unsafe { instance.get_physical_device_tool_properties_len(handle) };
+    let mut tools = vec![Default::default(); count.ok()?];
+    // SAFETY: as above, and the list has the length that was asked for.
+    unsafe { instance.get_physical_device_tool_properties(handle, &mut tools) }.ok()?;
+    Some(tools)
 }
 
 fn dotted(version: u32) -> String {

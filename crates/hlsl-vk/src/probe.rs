@@ -45,6 +45,9 @@ pub struct Device {
     pub driver_version: String,
     /// Such as `1.3.230`.
     pub api_version: String,
+    /// The layers before it that call themselves tools, as the validation layer does.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub tool_layers: Vec<String>,
 }
 
 /// What the loader answered in a child process.

@@ -8,6 +8,7 @@ pub mod codegraph;
 pub mod doctor;
 pub mod import;
 pub mod info;
+pub mod inspect;
 pub mod link;
 pub mod ls;
 pub mod runs;

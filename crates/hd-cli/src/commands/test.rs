@@ -40,6 +40,9 @@ struct SharedArgs {
     /// More arguments for lit, split as a shell would
     #[arg(long, value_name = "ARGS", allow_hyphen_values = true)]
     lit_args: Vec<String>,
+    /// Run spirv-val on passing tests too, under Vulkan's validation layer
+    #[arg(long)]
+    validate: bool,
     /// Name this run, which keeps it
     #[arg(long, value_name = "NAME", help_heading = RECORDED)]
     save: Option<String>,
@@ -68,7 +71,7 @@ pub fn lit(ctx: &Context, args: &LitArgs) -> Outcome {
 fn run(ctx: &Context, args: &SharedArgs, mut request: TestRequest) -> Outcome {
     (request.target, request.flags) = args.build.parts();
     (request.save, request.baseline) = (args.save.clone(), args.baseline.clone());
-    request.lit_args = args.lit_args.clone();
+    (request.lit_args, request.validate) = (args.lit_args.clone(), args.validate);
     ctx.carry_out(
         ctx.engine.plan_test(&request)?,
         args.build.run.dry,

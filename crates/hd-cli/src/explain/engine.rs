@@ -148,6 +148,22 @@ impl From<&Error> for Failure {
                 refused("usage").hint("name two or more --suites, --drivers or --runs")
             }
 
+            MissingTool { fix, .. } => refused("tool").suggest("install it", fix),
+            ValidatorFailed(..) => failed("tool"),
+            UnitTest(name) => refused("selector").suggest(
+                "see its command",
+                format!("hd show {}", shell_line(name.splitn(2, ' '))),
+            ),
+            NoShader(_) => refused("selector"),
+            NoCompiler => refused("missing")
+                .hint("name a worktree or a directory with --dxc, or put dxc on PATH"),
+            ShaderFailed(..) => failed("shader"),
+            NoOtherSide(_, near) => refused("spec").near(near),
+            SameSide(_) => refused("usage").hint("name the other compiler, or another worktree"),
+            NoSuchProgram(name) => no_such_program(refused("tool"), name),
+            NothingToReproduce(..) => failed("nothing-to-report"),
+            WouldOverwrite(_) => refused("unsaved").hint("name another file, or add --force"),
+
             NoLoader(_) => failed("vulkan").suggest("see how to install it", "hd doctor"),
             DriverFails(..) => {
                 failed("vulkan").suggest("see which drivers work", "hd vk-list --probe")
@@ -198,6 +214,19 @@ fn out_of_memory(
     words.extend(profile.iter().flat_map(|name| ["--profile", name]));
     words.extend(["--", "-DLLVM_PARALLEL_LINK_JOBS=1"]);
     failure.suggest("or link one program at a time", shell_line(words))
+}
+
+/// It exits as a shell would.
+fn no_such_program(mut failure: Failure, name: &str) -> Failure {
+    failure.status = 127;
+    match name {
+        "dxc" | "dxv" => failure.hint("name a worktree or a directory with --dxc"),
+        _ if name.starts_with("spirv-") => failure.hint("it is in the package spirv-tools"),
+        _ => failure.suggest(
+            "if it is one of LLVM's, build it there",
+            shell_line(["hd", "build", name]),
+        ),
+    }
 }
 
 fn absent_suite(failure: Failure, name: &str, choices: &[String]) -> Failure {

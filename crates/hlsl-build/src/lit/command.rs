@@ -67,7 +67,10 @@ impl Planner<'_> {
         let mut argv = vec![python(&cache).to_owned(), lit.into()];
         let configured = configured_options(&cache, &tree)?;
         request.is_narrowed_by_tree = configured.narrows();
-        argv.extend(configured.words);
+        match options.lists_each_result {
+            true => argv.extend(configured.words.into_iter().filter_map(without_succinct)),
+            false => argv.extend(configured.words),
+        }
         argv.extend(tree.unit_parameter());
         argv.extend(self.jobs.map(|jobs| format!("-j{jobs}")));
         argv.extend_from_slice(&options.words);
@@ -85,6 +88,14 @@ impl Planner<'_> {
             request: request.into(),
         };
         Ok(Step::new(reason, action).running(argv, &cwd))
+    }
+}
+
+fn without_succinct(word: String) -> Option<String> {
+    match word.as_str() {
+        "-s" | "--succinct" => None,
+        "-sv" | "-vs" => Some("-v".into()),
+        _ => Some(word),
     }
 }
 

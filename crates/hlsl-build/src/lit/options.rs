@@ -40,6 +40,25 @@ const RELABELLING: [&str; 4] = [
     "--unsupported-not",
 ];
 
+/// Options, beside those above, that ask lit to print nothing more than it would.
+const SILENT: [&str; 15] = [
+    "--allow-empty-runs",
+    "--ignore-fail",
+    "--max-retries-per-test",
+    "--order",
+    "--param",
+    "--path",
+    "--quiet",
+    "--shuffle",
+    "--skip-test-time-recording",
+    "--succinct",
+    "--threads",
+    "--time-trace-output",
+    "--timeout",
+    "--workers",
+    "--xunit-xml-output",
+];
+
 /// Variables by which lit or GoogleTest leaves out tests.
 pub(super) const NARROWING_VARIABLES: [&str; 7] = [
     "LIT_FILTER",
@@ -71,6 +90,7 @@ pub struct Options {
     pub(super) cwd: Utf8PathBuf,
     /// Those of the variables above that are set.
     variables: Vec<&'static str>,
+    pub(super) lists_each_result: bool,
 }
 
 impl Options {
@@ -85,6 +105,7 @@ impl Options {
             report_copy: None,
             cwd: cwd.into(),
             variables: known.filter(|name| env.get(name).is_some()).collect(),
+            lists_each_result: false,
         };
         options.add(lines.iter().map(String::as_str))?;
         options.typed = options.words.len();
@@ -122,6 +143,25 @@ impl Options {
     /// Whether they let lit rewrite the tests that fail.
     pub fn updates_tests(&self) -> bool {
         value(&self.words, "--update-tests").is_some()
+    }
+
+    /// Whether one may ask lit to print something, as `-a` and `--time-tests` do.
+    pub fn asks_for_output(&self) -> bool {
+        let is_silent = |word: &str| {
+            let mut known = SILENT.iter().chain(&NARROWING).chain(&RELABELLING);
+            known.any(|option| names(word, option))
+                || ["-j", "-D"].iter().any(|short| word.starts_with(short))
+                || ["-s", "-q", "-i"].contains(&word)
+        };
+        (self.words.iter()).any(|word| word.starts_with('-') && !is_silent(word))
+    }
+
+    /// The same, with a line from lit for each test as it ends, in place of the
+    /// progress bar that the tree's own options ask for.
+    #[must_use]
+    pub fn with_each_result(mut self) -> Self {
+        self.lists_each_result = true;
+        self
     }
 
     pub(super) fn has_time_limit(&self) -> bool {

@@ -137,6 +137,11 @@ impl Selection {
         }
     }
 
+    /// Whether it takes in the test that lit calls `full_name`, if its suite is run.
+    pub fn includes(&self, full_name: &str) -> bool {
+        self.is_everything() || self.selectors.iter().any(|it| it.matches(full_name))
+    }
+
     /// Whether each selector is one test's file.
     pub(super) fn names_only_files(&self) -> bool {
         let is_file = |selector: &Selector| match &selector.meaning {
@@ -181,7 +186,8 @@ impl Selection {
         }
     }
 
-    fn source_files(&self) -> Vec<String> {
+    /// The name of each file in the checkout that may be a test, selected or not.
+    pub fn source_files(&self) -> Vec<String> {
         let entries = walkdir::WalkDir::new(&self.tests_dir).into_iter();
         let entries = entries
             .filter_entry(|entry| entry.file_name() != "Inputs")

@@ -55,6 +55,12 @@ impl Suite {
         &self.dir
     }
 
+    /// What `%t` is in the test of this name.
+    pub fn temporary(&self, test: &str) -> Utf8PathBuf {
+        let (dir, file) = test.rsplit_once('/').unwrap_or(("", test));
+        self.dir.join(dir).join(format!("Output/{file}.tmp"))
+    }
+
     /// Whether it compiles its shaders with DXC.
     pub fn needs_dxc(&self) -> bool {
         !self.name.starts_with("clang-") && !self.is_unit()

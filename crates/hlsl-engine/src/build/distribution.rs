@@ -9,7 +9,7 @@ use crate::{Error, Result};
 
 /// Why a distribution is made ready.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Purpose {
+pub(crate) enum Purpose {
     AskedFor,
     /// Building it is announced, or refused.
     Prerequisite(Need),
@@ -17,7 +17,7 @@ pub(super) enum Purpose {
 
 impl Executor<'_> {
     /// Makes the distribution ready, and keeps it so while the lock lives.
-    pub(super) fn provide_llvm(
+    pub(crate) fn provide_llvm(
         &self,
         llvm: &Llvm,
         purpose: Purpose,

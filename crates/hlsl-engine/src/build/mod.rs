@@ -6,6 +6,6 @@ mod prerequisites;
 mod step;
 pub(crate) mod suite_needs;
 
-use distribution::Purpose;
+pub(crate) use distribution::Purpose;
 pub(crate) use prepare::{Prepared, Skip};
 pub(crate) use prerequisites::{Need, dxc_targets};

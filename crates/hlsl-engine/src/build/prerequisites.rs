@@ -69,7 +69,7 @@ fn has_disassembler(job: &Job) -> bool {
 
 impl Executor<'_> {
     /// Brings a DXC as far as needed, and keeps it there while the lock lives.
-    pub(super) fn provide_dxc(
+    pub(crate) fn provide_dxc(
         &self,
         job: &Job,
         target: &Worktree,

@@ -36,6 +36,8 @@ impl Executor<'_> {
             // Ninja strips the compilers' colours when it writes to a pipe.
             env.set("CLICOLOR_FORCE", "1");
         }
+        // Progress is read from the usual form of the status line.
+        env.remove("NINJA_STATUS");
         let cache = ctx.compiler_cache(job.users_configuration(ctx)?.arguments())?;
         let launcher = job.launcher(&cache);
         launcher.install()?;

@@ -3,7 +3,7 @@
 use hlsl_build::tools::Program;
 use hlsl_fs::Environment;
 
-use crate::shell_line;
+use crate::{Error, shell_line};
 
 /// Each by the program that shows it is in use. The last serves anywhere.
 const INSTALLERS: [(&str, &str); 5] = [
@@ -28,6 +28,10 @@ impl Package {
     pub(crate) const PYTHON: Self = Self(["python3 python3-yaml python3-psutil", "python3 python3-pyyaml python3-psutil", "python python-yaml python-psutil", "python", "python pyyaml psutil"]);
     pub(crate) const VULKAN_HEADERS: Self = Self(["libvulkan-dev", "vulkan-loader-devel", "vulkan-headers", "vulkan-headers", "libvulkan-headers"]);
     pub(crate) const VULKAN_LOADER: Self = Self(["libvulkan1", "vulkan-loader", "vulkan-icd-loader", "vulkan-loader", "libvulkan-loader"]);
+    pub(crate) const VALIDATION_LAYER: Self = Self(["vulkan-validationlayers", "vulkan-validation-layers", "vulkan-validation-layers", "vulkan-validationlayers", "vulkan-validation-layers"]);
+    pub(crate) const SPIRV_TOOLS: Self = Self(["spirv-tools"; 5]);
+    pub(crate) const GDB: Self = Self(["gdb"; 5]);
+    pub(crate) const LLDB: Self = Self(["lldb", "lldb", "lldb", "llvm", "lldb"]);
     pub(crate) const LAVAPIPE: Self = Self(["mesa-vulkan-drivers", "mesa-vulkan-drivers", "vulkan-swrast", "mesa", "mesa-lavapipe"]);
 }
 
@@ -35,6 +39,12 @@ impl Package {
 pub(crate) const NEWEST_CMAKE: &str = "pipx install cmake";
 
 impl Package {
+    /// The refusal of a request that needs `what` from this package.
+    pub(crate) fn missing(self, what: &str, purpose: &'static str, env: &Environment) -> Error {
+        let (what, fix) = (what.into(), self.command(env));
+        Error::MissingTool { what, purpose, fix }
+    }
+
     pub(crate) fn command(self, env: &Environment) -> String {
         let present = INSTALLERS
             .iter()

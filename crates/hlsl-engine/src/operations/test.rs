@@ -25,6 +25,8 @@ pub struct TestRequest {
     pub save: Option<String>,
     /// The run whose failures are excused.
     pub baseline: Option<String>,
+    /// Has `spirv-val` judge passing tests too, and runs them under Vulkan's validation layer.
+    pub validate: bool,
 }
 
 /// What came of a [`TestRequest`].
@@ -39,7 +41,7 @@ pub struct TestOutcome {
     pub state: RunState,
     /// Its record; `None` when the store could not be written.
     pub run: Option<Run>,
-    /// The baseline if there was one, else the last result of each of these tests.
+    /// What the baseline has of the selected tests; with none, the last result of each of these tests.
     pub earlier: Option<RunReport>,
     /// Why the run did not get the name that was asked for.
     pub not_saved: Option<Error>,
@@ -89,7 +91,7 @@ impl Engine {
         if profile.is_none() {
             project.pin(resolver.pin_flags(&project.target)?);
         }
-        let (options, driver) = check::lit(&ctx, &selected, &request.lit_args, None)?;
+        let (options, mut driver) = check::lit(&ctx, &selected, &request.lit_args, None)?;
         request.save.as_deref().map(Store::check_name).transpose()?;
         // Now, while a worktree's latest run is not yet this one.
         let baseline = request
@@ -99,6 +101,9 @@ impl Engine {
         let baseline = baseline.transpose()?;
         check::selection(&ctx, &project, &selected)?;
         check::project(&ctx, &project)?;
+        if request.validate {
+            driver.validate_everything(&ctx, &project)?;
+        }
         let need = match request.no_build {
             true => Need::Present,
             false => Need::UpToDate,
@@ -121,9 +126,26 @@ impl Engine {
             });
             let verdict = verdict(&report, state, recorded.lit.fault, held_against);
             let usable = run.as_ref().filter(|_| is_usable);
+            // What a typed filter has left out was not selected either.
+            let is_filtered = options.narrows() && state == RunState::Complete;
+            let was_selected = |test: &&TestResult| {
+                report.get(test.suite(), test.name()).is_some()
+                    || !is_filtered && selected.includes(test, &report)
+            };
+            let baseline = baseline.as_ref().map(|it| RunReport {
+                label: it.label.clone(),
+                run: it.run.clone(),
+                report: it
+                    .report
+                    .tests()
+                    .iter()
+                    .filter(was_selected)
+                    .cloned()
+                    .collect(),
+            });
             let outcome = TestOutcome {
                 not_saved: save(ctx, &request, usable, &verdict).err(),
-                earlier: (baseline.clone()).or_else(|| previous(&recorded.history?, &report)),
+                earlier: baseline.or_else(|| previous(&recorded.history?, &report)),
                 failed_on_lavapipe: recorded.failed_on_lavapipe,
                 verdict,
                 report,

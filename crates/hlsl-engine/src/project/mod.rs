@@ -5,8 +5,11 @@ mod job;
 mod llvm;
 mod system_llvm;
 
+use std::env::consts::EXE_SUFFIX;
+
 use camino::Utf8PathBuf;
 use hlsl_build::{Placeholder, Profile, TemplateName};
+use hlsl_fs::Environment;
 use hlsl_resolve::{Key, Mode, PinChange, Provider, Resolver, Sourced};
 use hlsl_worktree::{Kind, Worktree};
 
@@ -183,6 +186,21 @@ impl Project {
     /// The checkout that selectors are read in.
     pub(crate) fn offload_or_target(&self) -> &Worktree {
         self.offload.as_ref().unwrap_or(&self.target)
+    }
+
+    /// Where Clang and LLVM's other programs are.
+    pub(crate) fn llvm_bin(&self) -> Utf8PathBuf {
+        let prefix = self.llvm.as_ref().map(Llvm::prefix);
+        prefix.unwrap_or(self.main.tree.dir()).join("bin")
+    }
+
+    /// Looks where Clang would for its validator: beside DXC, which the offload suite
+    /// tells it of, then among LLVM's programs, then on `PATH`.
+    pub(crate) fn find_program(&self, name: &str, env: &Environment) -> Option<Utf8PathBuf> {
+        let dxc = self.dxc.iter().filter(|_| self.suite_use == SuiteUse::Test);
+        let dirs = dxc.map(|it| it.bin_dir.clone()).chain([self.llvm_bin()]);
+        let mut files = dirs.map(|dir| dir.join(format!("{name}{EXE_SUFFIX}")));
+        files.find(|it| it.is_file()).or_else(|| env.which(name))
     }
 
     pub(crate) fn dxc_job(&self) -> Option<&Job> {

@@ -1,13 +1,13 @@
 //! What a word for a run means.
 
 use hlsl_triage::Error::{NoSuchName, NoSuchRun};
-use hlsl_triage::{Report, Run, RunState, Setup, Store, TestResult};
+use hlsl_triage::{Report, Run, RunState, Setup, Store};
 use hlsl_worktree::Error::NoMatch;
 use hlsl_worktree::{Spec, Worktree};
 
 use super::store::{history, owner, owner_name, store};
 use crate::context::Context;
-use crate::{Engine, Error, Result};
+use crate::{Error, Result};
 
 /// The results of a recorded run, or of a lit report from elsewhere.
 #[derive(Clone, Debug)]
@@ -19,38 +19,6 @@ pub struct RunReport {
     pub run: Option<Run>,
     /// Each test's result.
     pub report: Report,
-}
-
-impl Engine {
-    /// Reads `[RUN] [TEST…]`. The run is an id, a name, a lit report or a worktree,
-    /// else the latest of the worktree `spec`. Gives the test in each suite that
-    /// has it, or no test if none is named.
-    pub fn show(
-        &self,
-        words: &[String],
-        spec: Option<&str>,
-    ) -> Result<(RunReport, Vec<TestResult>)> {
-        let ctx = Context::of(self);
-        let Some((first, rest)) = words.split_first() else {
-            return Ok((RunReport::latest(&ctx, spec)?, Vec::new()));
-        };
-        // A test's source file is no report, though it is a file.
-        let not_a_run = match RunReport::look_up(&ctx, first) {
-            Ok(_) if spec.is_some() => return Err(Error::TwoRuns(first.clone())),
-            Ok(run) if rest.is_empty() => return Ok((run, Vec::new())),
-            Ok(run) => return run.with_test(&rest.join(" ")),
-            Err(error) if first.parse::<u64>().is_ok() => return Err(error),
-            Err(error) => error,
-        };
-        let typed = words.join(" ");
-        match (RunReport::latest(&ctx, spec), not_a_run) {
-            (Ok(run), _) if !run.report.search(&typed).is_empty() => run.with_test(&typed),
-            (Ok(run), error @ Error::NoSuchRun { .. }) => {
-                Err(Error::NeitherRunNorTest(error.into(), run.label))
-            }
-            (_, error) => Err(error),
-        }
-    }
 }
 
 impl RunReport {
@@ -110,41 +78,18 @@ impl RunReport {
         }
     }
 
-    /// The latest run of the worktree that is named or current; outside any, of
-    /// the workspace.
+    /// The first of the [`recent`] runs.
     pub(super) fn latest(ctx: &Context, spec: Option<&str>) -> Result<Self> {
-        if let Some(worktree) = ctx.find_if_any(spec)? {
-            return Self::of_run(ctx, latest(ctx, &worktree)?, None);
-        }
-        let listing = store(ctx.workspace()?).list()?;
-        listing.problems.iter().for_each(|it| ctx.warn(it));
-        let ended = (listing.runs.into_iter()).find(|run| run.state() != RunState::Running);
-        Self::of_run(ctx, ended.ok_or(Error::NoRuns)?, None)
+        Self::of_run(ctx, recent(ctx, spec)?.remove(0), None)
     }
 
-    fn of_run(ctx: &Context, run: Run, alias: Option<&str>) -> Result<Self> {
+    pub(super) fn of_run(ctx: &Context, run: Run, alias: Option<&str>) -> Result<Self> {
         let id = run.id();
         Ok(Self {
             label: alias.map_or(format!("run {id}"), |alias| format!("{alias}, run {id}")),
             report: store(ctx.workspace()?).report(&run)?,
             run: Some(run),
         })
-    }
-
-    fn with_test(self, typed: &str) -> Result<(Self, Vec<TestResult>)> {
-        let tests = Vec::from_iter(self.report.search(typed).into_iter().cloned());
-        let Some(first) = tests.first() else {
-            let names = self.report.tests().iter().map(TestResult::name);
-            let names = names.flat_map(|name| [name, name.rsplit('/').next().unwrap_or(name)]);
-            let near = hlsl_fs::near_misses(typed, names);
-            return Err(Error::NoSuchResult(self.label, typed.into(), near));
-        };
-        if tests.iter().any(|test| test.name() != first.name()) {
-            let name = |it: &TestResult| format!("{} {}", it.suite(), it.name());
-            let (typed, names) = (typed.trim().into(), tests.iter().map(name).collect());
-            return Err(Error::SeveralResults(self.label, typed, names));
-        }
-        Ok((self, tests))
     }
 
     /// A report from elsewhere is taken at its word.
@@ -171,6 +116,24 @@ fn named(runs: &Store, name: &str, here: Option<&Worktree>) -> hlsl_triage::Resu
     let (namings, here) = (runs.namings(name)?, here.map(owner));
     let own = namings.iter().find(|it| Some(&it.owner) == here.as_ref());
     own.map_or_else(|| runs.named(name), |own| runs.run(own.run))
+}
+
+/// The ended runs of the worktree that is named or current, or outside any of the
+/// workspace, newest first. There is at least one.
+pub(super) fn recent(ctx: &Context, spec: Option<&str>) -> Result<Vec<Run>> {
+    let (runs, none) = match ctx.find_if_any(spec)? {
+        Some(it) => (
+            history(ctx, &it)?.runs().into(),
+            Error::NeverTested(it.name().into()),
+        ),
+        None => {
+            let mut listing = store(ctx.workspace()?).list()?;
+            listing.problems.iter().for_each(|it| ctx.warn(it));
+            listing.runs.retain(|run| run.state() != RunState::Running);
+            (listing.runs, Error::NoRuns)
+        }
+    };
+    if runs.is_empty() { Err(none) } else { Ok(runs) }
 }
 
 fn latest(ctx: &Context, worktree: &Worktree) -> Result<Run> {

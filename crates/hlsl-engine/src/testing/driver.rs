@@ -2,16 +2,19 @@
 
 use std::thread::{self, JoinHandle};
 
+use camino::Utf8Path;
 use hlsl_fs::Environment;
 use hlsl_process::CancelToken;
-use hlsl_triage::{RunState, Status};
+use hlsl_triage::{Failure, RunState, Stage, Status};
 use hlsl_vk::{Device, Probe, ProbeStatus, Prober, Selection, Source};
 
 use super::Selected;
 use super::built::BuiltTests;
 use super::lit::LitOutcome;
+use super::validation::{self, Scope, Validation};
 use crate::context::Context;
 use crate::executor::Executor;
+use crate::project::Project;
 use crate::{Error, Event, Result, vulkan};
 
 /// What lavapipe calls itself.
@@ -22,6 +25,7 @@ pub(crate) struct TestDriver {
     selection: Option<Selection>,
     is_needed: bool,
     prober: Option<Prober>,
+    validated: Scope,
     /// What lit is to run in.
     pub env: Environment,
 }
@@ -55,8 +59,27 @@ impl TestDriver {
             selection,
             is_needed,
             prober: prober.transpose()?,
+            validated: Scope::Failures,
             env,
         })
+    }
+
+    /// Has the modules of passing tests judged too, and the validation layer loaded.
+    pub(crate) fn validate_everything(&mut self, ctx: &Context, project: &Project) -> Result<()> {
+        let selection = self.selection.as_ref().filter(|_| self.is_needed);
+        let selection = selection.ok_or(Error::NothingToValidate)?;
+        let prober = self.prober.as_ref().ok_or(Error::NoProber)?;
+        let probe = prober.probe(&self.env)?;
+        if probe.status() != ProbeStatus::Ok {
+            return Err(vulkan::diagnose(ctx, selection, &probe));
+        }
+        self.validated = Scope::Everything;
+        validation::turn_on(project, prober, &mut self.env)
+    }
+
+    /// The manifest of the driver, if one alone is chosen and these tests use it.
+    pub(crate) fn manifest(&self, tests: &BuiltTests) -> Option<&Utf8Path> {
+        Some(self.used_by(tests)?.driver()?.manifest())
     }
 
     pub(crate) fn start_probe(&self, executor: &Executor) -> RunningProbe {
@@ -74,6 +97,10 @@ impl TestDriver {
             })
         });
         RunningProbe { thread, stop }
+    }
+
+    pub(crate) fn chosen_name(&self) -> Option<&str> {
+        self.selection.as_ref().map(Selection::name)
     }
 
     /// The driver's name, if these tests use it.
@@ -99,7 +126,17 @@ impl TestDriver {
             ctx.note(vulkan::NO_LAVAPIPE);
         }
         let stop = used.map_or(&ctx.cancel, |_| &running.stop);
-        let mut outcome = executor.run_lit(tests, &self.env, stop);
+        if self.validated == Scope::Everything && used.is_none() {
+            return Err(Error::NothingToValidate);
+        }
+        let clock = tempfile::tempfile_in(tests.project.main.tree.dir())?;
+        let validation = Validation {
+            ctx,
+            tests,
+            scope: self.validated,
+            since: clock.metadata()?.modified()?,
+        };
+        let outcome = executor.run_lit(tests, &self.env, stop);
         if let Some((selection, thread)) = used.zip(running.thread.take())
             && let (Ok(probe), false) = (thread.join(), ctx.cancel.is_cancelled())
         {
@@ -109,12 +146,20 @@ impl TestDriver {
             }
             *device = probe.suite_device(&self.env).cloned();
         }
-        if let Ok(lit) = &mut outcome
-            && let Err(fault) = self.examine(ctx, tests, lit)
-        {
+        let mut lit = outcome?;
+        let validated = match validation.apply_to(&mut lit.report) {
+            Err(_) if ctx.cancel.is_cancelled() && lit.fault.is_some() => Ok(()),
+            Err(error) if self.validated == Scope::Failures => {
+                ctx.warn(error);
+                Ok(())
+            }
+            validated => validated,
+        };
+        if let Err(fault) = validated.and_then(|()| self.examine(ctx, tests, &lit)) {
             (lit.state, lit.fault) = (RunState::Error, Some(fault));
         }
-        outcome
+        (lit.report.tests().iter()).for_each(|it| ctx.emit(Event::TestResult(it)));
+        Ok(lit)
     }
 
     /// Fails if lit died of a Vulkan fault. After failed tests, says what the
@@ -153,15 +198,17 @@ impl TestDriver {
     }
 
     pub(super) fn failed_on_lavapipe(&self, lit: &LitOutcome, device: Option<&Device>) -> bool {
-        let by_name = self.selection.as_ref().map(Selection::name) == Some("lavapipe");
+        let by_name = self.chosen_name() == Some("lavapipe");
         failed_on_vulkan(lit) && device.map_or(by_name, |device| device.driver == LAVAPIPE)
     }
 }
 
 fn failed_on_vulkan(lit: &LitOutcome) -> bool {
-    lit.report.failures().any(|test| is_vulkan(test.suite()))
+    let before_driver = |it: Failure| matches!(it.stage(), Stage::Compile | Stage::Validate);
+    let mut failures = lit.report.failures();
+    failures.any(|test| is_vulkan(test.suite()) && !test.failure().is_some_and(before_driver))
 }
 
-fn is_vulkan(suite: &str) -> bool {
+pub(crate) fn is_vulkan(suite: &str) -> bool {
     suite.split('-').any(|word| word == "vk")
 }

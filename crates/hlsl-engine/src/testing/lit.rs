@@ -1,7 +1,5 @@
 //! Runs lit, and finds out whether it ran what was asked for.
 
-use std::cell::RefCell;
-
 use hlsl_build::lit::{Ending, Requested};
 use hlsl_fs::Environment;
 use hlsl_process::CancelToken;
@@ -11,7 +9,8 @@ use super::built::BuiltTests;
 use super::inputs::TestInputs;
 use super::{Selected, join};
 use crate::executor::Executor;
-use crate::{Error, Event, Result};
+use crate::relay::{Relay, Sieve};
+use crate::{Error, Result};
 
 /// A run of lit that has ended, in whatever way.
 pub(crate) struct LitOutcome {
@@ -31,11 +30,13 @@ impl Executor<'_> {
         env: &Environment,
         stop: &CancelToken,
     ) -> Result<LitOutcome> {
-        let (inputs, step, stderr) = (TestInputs::watch(tests), &tests.step, RefCell::default());
+        let (inputs, step) = (TestInputs::watch(tests), &tests.step);
+        let sieve = Sieve::of(step).wanting_output(tests.options.asks_for_output());
+        let relay = Relay::new(self.ctx, sieve);
         let (ran, requested) = std::thread::scope(|scope| {
             let requested = scope.spawn(|| Requested::of(step, env, stop));
             (
-                self.run_until(stop, step.clone(), env, &stderr),
+                self.run_until(stop, step.clone(), env, &relay),
                 join(requested),
             )
         });
@@ -53,14 +54,11 @@ impl Executor<'_> {
         if let (Some(copy), true) = (tests.options.report_copy(), file.exists()) {
             fs_err::copy(&file, copy)?;
         }
-        for test in report.tests() {
-            self.ctx.emit(Event::TestResult(test));
-        }
         let mut lit = LitOutcome {
             report,
             state: RunState::Complete,
             fault: None,
-            stderr: stderr.into_inner(),
+            stderr: relay.into_stderr(),
         };
         let checked = lit.check_ran(tests, code, requested);
         if let Err(fault) = checked.and_then(|()| inputs.check_unchanged(&lit.report)) {

@@ -8,7 +8,9 @@ mod lit;
 mod record;
 mod selected;
 pub(crate) mod suites;
+pub(crate) mod validation;
 
+pub(crate) use built::BuiltTests;
 pub(crate) use driver::TestDriver;
 pub(crate) use failed::last_failures;
 pub(crate) use selected::Selected;

@@ -28,50 +28,33 @@ pub(crate) struct RecordedRun {
     pub failed_on_lavapipe: bool,
 }
 
+pub(crate) struct ObservedRun {
+    pub lit: LitOutcome,
+    pub setup: Setup,
+    failed_on_lavapipe: bool,
+}
+
 impl Executor<'_> {
-    /// Runs lit on `driver`.
+    /// Runs lit on `driver`, and records that.
     pub(crate) fn run_recorded(
         &self,
         tests: &BuiltTests,
         driver: &TestDriver,
         probe: RunningProbe,
     ) -> Result<RecordedRun> {
-        let (ctx, env, mut device) = (self.ctx, &driver.env, None);
-        let (project, runs) = (tests.project, runs::store(ctx.workspace()?));
-        let mut setup = Setup::default();
-        setup.command = ctx.command.clone();
-        setup.cmake_args = project.main.tree.configured_arguments()?;
-        setup.lit_args = tests.options.words().into();
-        setup.record_environment(env);
-        let (used, programs) = (checkouts(project, tests), compilers(project, tests));
-        let validator = validator(project, tests, env);
-        let (lit, begun, checkouts, compilers, validator) = thread::scope(|scope| {
-            let begun = scope.spawn(|| begin(&runs, &project.target, setup));
-            let look = |worktree: &&Worktree| describe(worktree, tests, env);
-            let checkouts = scope.spawn(move || used.iter().map(look).collect());
-            let ask =
-                |(name, path): &(&str, Utf8PathBuf)| (name.to_string(), Compiler::probe(path, env));
-            let compilers = scope.spawn(move || programs.iter().map(ask).collect());
-            let validator = scope.spawn(|| validator.map(|it| Compiler::probe(&it, env)));
-            let lit = driver.run_lit(self, tests, probe, &mut device);
-            (
-                lit,
-                join(begun),
-                join(checkouts),
-                join(compilers),
-                join(validator),
-            )
+        let (ctx, target) = (self.ctx, &tests.project.target);
+        let (runs, setup) = (
+            runs::store(ctx.workspace()?),
+            self.first_facts(tests, driver)?,
+        );
+        let (observed, begun) = thread::scope(|scope| {
+            let begun = scope.spawn(|| begin(&runs, target, setup.clone()));
+            (self.run_observed(tests, driver, probe, &setup), join(begun))
         });
-        let lit = lit.unwrap_or_else(LitOutcome::stopped_by);
-        let failed_on_lavapipe = driver.failed_on_lavapipe(&lit, device.as_ref());
-        let mut history = None;
+        let (lit, mut history) = (observed.lit, None);
         let finished = begun.and_then(|(mut recording, earlier)| {
             history = Some(earlier);
-            let setup = recording.setup_mut();
-            (setup.checkouts, setup.compilers) = (checkouts, compilers);
-            setup.record_validator(validator);
-            setup.driver = driver.name(tests);
-            setup.device = device.map(|it| format!("{}, {}", it.name, it.driver_version));
+            *recording.setup_mut() = observed.setup;
             Ok(recording.finish(&lit.report, lit.state)?)
         });
         let run =
@@ -80,8 +63,51 @@ impl Executor<'_> {
             lit,
             run: run.ok(),
             history,
-            failed_on_lavapipe,
+            failed_on_lavapipe: observed.failed_on_lavapipe,
         })
+    }
+
+    /// What is known of a run's set-up without asking any program.
+    pub(crate) fn first_facts(&self, tests: &BuiltTests, driver: &TestDriver) -> Result<Setup> {
+        let mut setup = Setup::default();
+        setup.command = self.ctx.command.clone();
+        setup.cmake_args = tests.project.main.tree.configured_arguments()?;
+        setup.lit_args = tests.options.words().into();
+        setup.record_environment(&driver.env);
+        Ok(setup)
+    }
+
+    /// Runs lit on `driver`, and meanwhile learns the rest of the set-up.
+    pub(crate) fn run_observed(
+        &self,
+        tests: &BuiltTests,
+        driver: &TestDriver,
+        probe: RunningProbe,
+        first_facts: &Setup,
+    ) -> ObservedRun {
+        let (project, env, mut device) = (tests.project, &driver.env, None);
+        let (used, programs) = (checkouts(project, tests), compilers(project, tests));
+        let (mut setup, validator) = (first_facts.clone(), project.find_program("spirv-val", env));
+        let lit = thread::scope(|scope| {
+            let look = |worktree: &&Worktree| describe(worktree, tests, env);
+            let checkouts = scope.spawn(move || used.iter().map(look).collect());
+            let ask =
+                |(name, path): &(&str, Utf8PathBuf)| (name.to_string(), Compiler::probe(path, env));
+            let compilers = scope.spawn(move || programs.iter().map(ask).collect());
+            let validator = scope.spawn(|| validator.map(|it| Compiler::probe(&it, env)));
+            let lit = driver.run_lit(self, tests, probe, &mut device);
+            (setup.checkouts, setup.compilers) = (join(checkouts), join(compilers));
+            setup.record_validator(join(validator));
+            lit.unwrap_or_else(LitOutcome::stopped_by)
+        });
+        let failed_on_lavapipe = driver.failed_on_lavapipe(&lit, device.as_ref());
+        setup.driver = driver.name(tests);
+        setup.device = device.map(|it| format!("{}, {}", it.name, it.driver_version));
+        ObservedRun {
+            lit,
+            setup,
+            failed_on_lavapipe,
+        }
     }
 }
 
@@ -135,36 +161,16 @@ fn describe(worktree: &Worktree, tests: &BuiltTests, env: &Environment) -> (Stri
     (worktree.kind().name().into(), checkout)
 }
 
-/// The `spirv-val` that Clang would find: beside DXC, which the offload suite tells
-/// it of, then among LLVM's programs, then on `PATH`.
-fn validator(project: &Project, tests: &BuiltTests, env: &Environment) -> Option<Utf8PathBuf> {
-    let is_offload = matches!(tests.selected, Selected::Offload(..));
-    let dxc = project
-        .dxc
-        .iter()
-        .filter(|_| is_offload)
-        .map(|it| it.bin_dir.clone());
-    let llvm = (project.llvm.as_ref()).map_or(project.main.tree.dir(), Llvm::prefix);
-    let mut files = dxc
-        .chain([llvm.join("bin")])
-        .map(|it| it.join(format!("spirv-val{EXE_SUFFIX}")));
-    files
-        .find(|it| it.is_file())
-        .or_else(|| env.which("spirv-val"))
-}
-
 /// `clang` stands for `clang-dxc`, which is the same program but answers
 /// `--version` with an error.
 fn compilers(project: &Project, tests: &BuiltTests) -> Vec<(&'static str, Utf8PathBuf)> {
     let own_bin = project.main.tree.dir().join("bin");
-    let installed = project.llvm.as_ref().map(|llvm| llvm.prefix().join("bin"));
     let dirs = match (tests.selected, project.main.worktree.kind()) {
         (Selected::Paths(_), Kind::Dxc) => vec![("dxc", own_bin)],
         (Selected::Paths(_), _) => vec![("clang", own_bin)],
         _ => {
             let dxc = project.dxc.iter().map(|dxc| ("dxc", dxc.bin_dir.clone()));
-            dxc.chain([("clang", installed.unwrap_or(own_bin))])
-                .collect()
+            dxc.chain([("clang", project.llvm_bin())]).collect()
         }
     };
     let program = |(name, dir): (_, Utf8PathBuf)| (name, dir.join(format!("{name}{EXE_SUFFIX}")));

@@ -3,6 +3,7 @@
 use camino::Utf8PathBuf;
 use hlsl_build::lit::Selection;
 use hlsl_resolve::Resolver;
+use hlsl_triage::{Report, TestResult};
 use hlsl_worktree::{Kind, Worktree};
 
 use super::suites::is_usual;
@@ -67,6 +68,21 @@ impl Selected {
     /// Whether this is every test of every suite.
     pub(crate) fn is_everything(&self) -> bool {
         matches!(self, Self::Offload(suites, selection) if suites.is_empty() && selection.is_everything())
+    }
+
+    /// Whether a `test` of another run would be among these, which gave `report`.
+    pub(crate) fn includes(&self, test: &TestResult, report: &Report) -> bool {
+        let Some(sibling) = report.tests().iter().find(|it| it.suite() == test.suite()) else {
+            return self.is_everything();
+        };
+        match self {
+            Self::Offload(_, selection) => selection.includes(test.full_name()),
+            Self::Paths(paths) => paths.iter().any(|path| {
+                // A name starts at its suite's top, which a test that has run shows.
+                let top = path.ancestors().find(|it| it.join(sibling.name()).exists());
+                top.is_some_and(|top| top.join(test.name()).starts_with(path))
+            }),
+        }
     }
 
     /// Reads the paths of `hd lit`, which also decide the project: the

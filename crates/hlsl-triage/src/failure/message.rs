@@ -1,20 +1,29 @@
 //! The one line that best says why a program failed.
 
-use super::stage::{Program, WRONG_RESULT};
+use super::stage::Program;
+use super::{Mismatch, crash, layer};
 use crate::transcript::Process;
 
-pub(super) fn of_process(program: &Program, process: &Process, printed: &[&str]) -> String {
+pub(super) fn of_process(
+    program: &Program,
+    process: &Process,
+    printed: &[&str],
+    mismatch: Option<&Mismatch>,
+) -> String {
     let name = &program.name;
     let status = process.exit_status.unwrap_or_default();
     if process.timed_out {
         return format!("{name} timed out");
     }
-    if program.negated && crash(printed).is_none() {
+    if program.negated && !crash::has_crashed(printed) {
         return format!("{name} was expected to fail, and did not");
     }
-    let stated = wrong_result(printed).or_else(|| first_error(printed));
-    let explained = stated.or_else(|| crash(printed).map(|how| format!("{name} {how}")));
-    explained.unwrap_or_else(
+    // The layer refuses a call, and what fails next only follows from that.
+    let cause = (layer::complaint(&process.stderr))
+        .or_else(|| layer::complaint(&process.stdout))
+        .or_else(|| mismatch.map(Mismatch::to_string))
+        .or_else(|| cause_in(printed, name));
+    cause.unwrap_or_else(
         || match (status.strip_prefix('-'), process.stderr.first()) {
             (Some(signal), _) => format!("{name} was killed by signal {signal}"),
             (None, Some(line)) => format!("{name}: {}", line.trim()),
@@ -23,28 +32,35 @@ pub(super) fn of_process(program: &Program, process: &Process, printed: &[&str])
     )
 }
 
-/// `offloader` names the result, which is particular to one test; the rule is
-/// what failures have in common.
-fn wrong_result(printed: &[&str]) -> Option<String> {
-    let start = printed
-        .iter()
-        .position(|line| line.starts_with(WRONG_RESULT))?;
-    let rule = printed.get(start + 1)?.strip_prefix("Comparison Rule: ")?;
-    Some(format!("wrong result buffer ({rule})"))
+/// The cause of a crash, or else the first error.
+pub(super) fn cause_in(printed: &[&str], program: &str) -> Option<String> {
+    (crash::last_words(printed))
+        .or_else(|| Some(format!("{program} {}", crash::place(printed)?)))
+        .or_else(|| first_error(printed))
 }
 
 pub(super) fn first_error(printed: &[&str]) -> Option<String> {
-    let lines = printed.iter().filter(|line| !quotes_source(line));
-    let mut errors = lines.filter_map(|line| error_in(line));
-    errors
-        .find(|error| !points_elsewhere(error))
-        .map(Into::into)
+    let (index, error) = printed.iter().enumerate().find_map(|(index, line)| {
+        let error = error_in(line).filter(|it| !quotes_source(line) && !points_elsewhere(it));
+        Some((index, error?))
+    })?;
+    let next = printed.get(index + 1).copied().unwrap_or_default();
+    let detail = match error {
+        _ if is_from_file_check(error) => checked_pattern(printed[index], next),
+        _ if error.ends_with(':') => without_verify_position(next),
+        _ => "",
+    };
+    Some(match detail.trim() {
+        "" => error.into(),
+        detail => format!("{}: {detail}", error.trim_end_matches(':')),
+    })
 }
 
 fn error_in(line: &str) -> Option<&str> {
     let error = match line.split_once("error: ") {
         Some((_, error)) => error,
-        None => &line[line.find("LLVM ERROR: ").or(line.find("Assertion "))?..],
+        // `imgdiff` ends its statistics so.
+        None => line.strip_prefix("Error: ")?,
     };
     // spirv-val gives the position after the word "error".
     let positioned = error
@@ -53,8 +69,25 @@ fn error_in(line: &str) -> Option<&str> {
     Some(positioned.map_or(error, |(_, error)| error).trim())
 }
 
+/// FileCheck quotes the directive's line, and gives the column of its pattern.
+fn checked_pattern<'a>(error_line: &str, quoted: &'a str) -> &'a str {
+    let position = error_line.split(": error: ").next().unwrap_or_default();
+    let column = position.rsplit(':').next().and_then(|it| it.parse().ok());
+    let start = column.and_then(|column: usize| column.checked_sub(1));
+    start.and_then(|it| quoted.get(it..)).unwrap_or_default()
+}
+
+/// `-verify` lists what it did not expect as `  File a.hlsl Line 3: text`.
+fn without_verify_position(line: &str) -> &str {
+    let is_positioned = ["File ", "Line "].map(|it| line.trim_start().starts_with(it));
+    let split = line
+        .split_once(": ")
+        .filter(|_| is_positioned.contains(&true));
+    split.map_or(line, |(_, text)| text)
+}
+
 /// Clang quotes source as `   12 | text`.
-fn quotes_source(line: &str) -> bool {
+pub(super) fn quotes_source(line: &str) -> bool {
     let margin = line.split_once(" | ").map(|(margin, _)| margin.trim());
     margin.is_some_and(|margin| margin.parse::<u32>().is_ok())
 }
@@ -65,26 +98,6 @@ fn points_elsewhere(error: &str) -> bool {
     error.contains(" command failed ")
         || error.starts_with("unable to execute command")
         || error == "validation errors"
-}
-
-/// How LLVM's stack dump places a crash.
-pub(super) fn crash(printed: &[&str]) -> Option<String> {
-    let is_dump =
-        |line: &&str| line.starts_with("Stack dump") || line.starts_with("PLEASE submit a bug");
-    let dump = &printed[printed.iter().position(is_dump)?..];
-    let innermost_pass = dump.iter().rev().find_map(|line| {
-        let (_, rest) = line.split_once("Running pass ")?;
-        rest.split(['\'', '"']).nth(1)
-    });
-    let driver = dump.iter().find_map(|line| {
-        let (_, rest) = line.split_once("/libvulkan_")?;
-        rest.split(['+', ')']).next()
-    });
-    Some(match (driver, innermost_pass) {
-        (Some(driver), _) => format!("crashed in libvulkan_{driver}"),
-        (None, Some(pass)) => format!("crashed in pass '{pass}'"),
-        (None, None) => "crashed".into(),
-    })
 }
 
 pub(super) fn is_from_file_check(message: &str) -> bool {

@@ -1,10 +1,16 @@
 //! Which stage of a test failed, and with what message.
 
+mod crash;
 mod group;
+mod invalid_module;
+pub(crate) mod layer;
 mod message;
+mod mismatch;
 mod stage;
 
 pub use group::FailureGroup;
+pub use invalid_module::InvalidModule;
+pub use mismatch::{Mismatch, WrongElement};
 pub use stage::Stage;
 
 use crate::transcript::{Process, Transcript};
@@ -17,6 +23,8 @@ pub struct Failure {
     stage: Stage,
     message: String,
     excerpt: String,
+    mismatch: Option<Mismatch>,
+    program: Option<String>,
 }
 
 /// Enough for a diagnostic with its notes, or the head of a stack dump.
@@ -40,8 +48,8 @@ impl Failure {
         self.stage
     }
 
-    /// The first error line, less its file position; or, where the program
-    /// printed none, how it ended.
+    /// The cause in one line, with no file position; or, where the program
+    /// gave none, how it ended.
     pub fn message(&self) -> &str {
         &self.message
     }
@@ -51,11 +59,25 @@ impl Failure {
         &self.excerpt
     }
 
+    /// The wrong result buffer, if that is the failure.
+    pub fn mismatch(&self) -> Option<&Mismatch> {
+        self.mismatch.as_ref()
+    }
+
+    /// The name of the program that failed, where the log says.
+    pub fn program(&self) -> Option<&str> {
+        self.program.as_deref()
+    }
+
     fn of(test: &TestResult) -> Self {
+        if let Some(invalid) = test.invalid_module() {
+            let printed = Vec::from_iter(invalid.output.lines());
+            return Self::new(Stage::Validate, invalid.message(), &printed);
+        }
         let transcript = Transcript::parse(test.output());
-        match transcript.culprit() {
-            Some(process) => Self::of_process(process),
-            None => Self::of_trace(&transcript, test.status()),
+        match (transcript.culprit(), &transcript.objected_to) {
+            (Some(process), _) | (None, Some(process)) => Self::of_process(process),
+            (None, None) => Self::of_trace(&transcript, test.status()),
         }
     }
 
@@ -65,15 +87,20 @@ impl Failure {
             true => &process.stdout,
             false => &process.stderr,
         };
-        let message = message::of_process(&program, process, printed);
-        Self::new(program.stage(printed), message, printed)
+        let (stage, mismatch) = (program.stage(printed), Mismatch::of(printed));
+        let message = message::of_process(&program, process, printed, mismatch.as_ref());
+        Self {
+            mismatch,
+            program: Some(program.name),
+            ..Self::new(stage, message, printed)
+        }
     }
 
     /// With no exit statuses to go by, only the messages can tell which
     /// program of a pipeline failed.
     fn of_trace(transcript: &Transcript, status: &Status) -> Self {
         let printed = &transcript.loose_lines;
-        let error = message::first_error(printed).or_else(|| message::crash(printed));
+        let error = message::cause_in(printed, "the command");
         let from_file_check = error.as_deref().is_some_and(message::is_from_file_check);
         let programs = transcript.last_pipeline.iter();
         let stages = programs.map(|process| Program::of(process.command_line).stage(printed));
@@ -96,6 +123,8 @@ impl Failure {
             message: message[..message.floor_char_boundary(MESSAGE_BYTES)]
                 .replace(char::is_control, " "),
             excerpt: printed[..printed.len().min(EXCERPT_LINES)].join("\n"),
+            mismatch: None,
+            program: None,
         }
     }
 }

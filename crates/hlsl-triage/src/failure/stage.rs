@@ -2,6 +2,8 @@ use std::fmt;
 
 use serde::Serialize;
 
+use super::mismatch::WRONG_RESULT;
+
 /// The step of a shader test at which it failed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -17,6 +19,23 @@ pub enum Stage {
     Compare,
     /// Some other program failed, or the log does not say.
     Unknown,
+}
+
+impl Stage {
+    /// The stage that a program stands for, by its name without a directory or `.exe`.
+    pub fn of_program(name: &str) -> Self {
+        // On Windows lit logs names in lower case.
+        let name = name.to_ascii_lowercase();
+        match name.trim_end_matches(|c: char| c.is_ascii_digit() || "-.".contains(c)) {
+            "clang" | "clang++" | "clang-dxc" | "dxc" | "llc" | "opt" | "metal-shaderconverter" => {
+                Self::Compile
+            }
+            "dxv" | "spirv-val" => Self::Validate,
+            "offloader" => Self::Run,
+            "filecheck" | "imgdiff" | "diff" | "cmp" => Self::Compare,
+            _ => Self::Unknown,
+        }
+    }
 }
 
 impl fmt::Display for Stage {
@@ -41,9 +60,6 @@ const VALIDATOR_VERDICTS: [&str; 6] = [
     "Validation failed",
     "generated SPIR-V is invalid",
 ];
-
-/// How `offloader` starts its report of a wrong result buffer.
-pub(super) const WRONG_RESULT: &str = "Test failed: ";
 
 /// The program that a logged command line runs.
 pub(super) struct Program {
@@ -77,21 +93,11 @@ impl Program {
     }
 
     pub(super) fn stage(&self, printed: &[&str]) -> Stage {
-        let unversioned =
-            (self.name).trim_end_matches(|c: char| c.is_ascii_digit() || "-.".contains(c));
         let says = |text: &&str| printed.iter().any(|line| line.contains(text));
-        match unversioned {
-            "clang" | "clang++" | "clang-dxc" | "dxc" | "llc" | "opt" | "metal-shaderconverter" => {
-                match VALIDATOR_VERDICTS.iter().any(says) {
-                    true => Stage::Validate,
-                    false => Stage::Compile,
-                }
-            }
-            "dxv" | "spirv-val" => Stage::Validate,
-            "offloader" if says(&WRONG_RESULT) => Stage::Compare,
-            "offloader" => Stage::Run,
-            "FileCheck" | "imgdiff" | "diff" | "cmp" => Stage::Compare,
-            _ => Stage::Unknown,
+        match Stage::of_program(&self.name) {
+            Stage::Compile if VALIDATOR_VERDICTS.iter().any(says) => Stage::Validate,
+            Stage::Run if says(&WRONG_RESULT) => Stage::Compare,
+            stage => stage,
         }
     }
 }

@@ -75,6 +75,15 @@ impl Report {
     /// failing those any part of one. A suite may come first, as in
     /// `clang-vk add.test` or a line of lit's own output.
     pub fn search(&self, typed: &str) -> Vec<&TestResult> {
+        self.search_by_rules(typed, 3)
+    }
+
+    /// As [`Self::search`], but only a whole name or file name will do.
+    pub fn search_exactly(&self, typed: &str) -> Vec<&TestResult> {
+        self.search_by_rules(typed, 2)
+    }
+
+    fn search_by_rules(&self, typed: &str, count: usize) -> Vec<&TestResult> {
         let (suite, name) = self.split_suite(typed.trim());
         let rules: [&dyn Fn(&str) -> bool; 3] = [
             &|candidate| Utf8Path::new(name).ends_with(candidate),
@@ -86,7 +95,7 @@ impl Report {
                 .iter()
                 .filter(|test| suite.is_none_or(|suite| test.suite() == suite))
         };
-        let mut found = rules
+        let mut found = rules[..count]
             .iter()
             .map(|fits| tests().filter(|test| fits(test.name())).collect::<Vec<_>>());
         found.find(|tests| !tests.is_empty()).unwrap_or_default()

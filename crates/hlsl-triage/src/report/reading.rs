@@ -143,7 +143,7 @@ fn read_tests(window: &mut Window<impl Read>, origin: Origin) -> Result<Vec<Test
     let (mut tests, mut kept) = (Vec::new(), 0);
     each_member(window, *b"[]", |window| {
         let test: TestResult = window.value()?;
-        kept += test.full_name().len() + test.status().as_str().len() + test.output().len();
+        kept += test.size();
         tests.push(test);
         origin.check(Limit::Kept, kept)?;
         origin.check(Limit::Tests, tests.len())

@@ -1,13 +1,22 @@
 //! How `hd test` and `hd lit` end: the summary, then the verdict.
 
-use hlsl_engine::{RunReport, TestOutcome, TestRequest, Verdict};
-use hlsl_triage::{ChangeKind, Diff, Run, RunState};
+use hlsl_engine::{TestOutcome, TestRequest, Verdict};
+use hlsl_triage::{ChangeKind, Diff, Report, Run, RunState};
 use serde_json::{Value, json};
 
 use super::summary::{self, Limits};
 use super::{changes, wording};
-use crate::output::{BOLD, DIM, WARN};
+use crate::events::Verbosity;
+use crate::output::{BAD, BOLD, DIM, GOOD, WARN, counted, shell_line};
 use crate::{Context, Failure, Outcome};
+
+/// How many lines the summary's lists may take. With the steps before them, a run
+/// that passes then fits one screen, and any other two.
+const LINES_AFTER_A_PASS: usize = 8;
+const LINES_AFTER_A_FAILURE: usize = 38;
+
+/// Of a lone failing test's output.
+const OUTPUT_LINES: usize = 100;
 
 pub fn conclude(ctx: &Context, request: &TestRequest, outcome: &TestOutcome) -> Outcome {
     let (report, diff) = (&outcome.report, outcome.changes());
@@ -31,8 +40,9 @@ pub fn conclude(ctx: &Context, request: &TestRequest, outcome: &TestOutcome) -> 
         }
         json
     });
-    (ctx.out).result(json, || text(ctx, outcome, diff.as_ref(), baseline))?;
-    remind_of_lavapipe(ctx, outcome.failed_on_lavapipe);
+    remind_of_lavapipe(ctx, outcome.failed_on_lavapipe && status.is_err());
+    let summary = Summary::of(ctx, outcome, diff.as_ref(), baseline.is_some());
+    ctx.out.result(json, || summary.text())?;
     status
 }
 
@@ -60,47 +70,125 @@ pub fn remind_of_lavapipe(ctx: &Context, failed_on_it: bool) {
     }
 }
 
-fn text(
-    ctx: &Context,
-    outcome: &TestOutcome,
-    diff: Option<&Diff>,
-    baseline: Option<&RunReport>,
-) -> String {
-    let (report, run) = (&outcome.report, outcome.run.as_ref());
-    let limits = Limits::after_run(report);
-    let earlier = outcome.earlier.as_ref().zip(diff);
-    let mut text = String::from("\n");
-    // Under a baseline the known failures are noise.
-    if baseline.is_none() {
-        text += &summary::failures(report, limits);
-    }
-    if let Some((before, diff)) = earlier {
-        let sections = changes::sections(diff, |kind| match kind {
-            ChangeKind::Regressed if baseline.is_some() => usize::MAX,
-            ChangeKind::Added if baseline.is_some() => diff.new_failures().count(),
-            ChangeKind::Added | ChangeKind::Removed => 0,
-            _ => limits.tests_per_list,
-        });
-        if !sections.is_empty() {
-            let differences = changes::setup_differences(before.setup(), run.map(Run::setup));
-            let setups = changes::setup_section(&differences, limits.tests_per_list);
-            text += &(sections + &ctx.out.shorten(setups));
+struct Summary<'a> {
+    ctx: &'a Context,
+    outcome: &'a TestOutcome,
+    diff: Option<&'a Diff<'a>>,
+    has_baseline: bool,
+    /// The red tests that no baseline excuses.
+    unexcused: Report,
+}
+
+impl<'a> Summary<'a> {
+    fn of(
+        ctx: &'a Context,
+        outcome: &'a TestOutcome,
+        diff: Option<&'a Diff>,
+        has_baseline: bool,
+    ) -> Self {
+        let unexcused = match diff.filter(|_| has_baseline) {
+            Some(diff) => {
+                let changes = diff.regressed().chain(diff.new_failures());
+                changes.filter_map(|it| it.after().cloned()).collect()
+            }
+            None => outcome.report.failures().cloned().collect(),
+        };
+        Self {
+            ctx,
+            outcome,
+            diff,
+            has_baseline,
+            unexcused,
         }
     }
-    let title = run.map_or("Not recorded".into(), |run| match run.state() {
-        RunState::Complete => format!("Run {}", run.id()),
-        state => format!("Run {} ({WARN}{state}{WARN:#})", run.id()),
-    });
-    let counts = wording::counts(&report.counts());
-    text += &format!("{BOLD}{title}:{BOLD:#} {counts}\n");
-    if let Some((RunReport { label, .. }, diff)) = earlier {
-        let since = baseline.map_or("Since", |_| "Against");
-        text += &format!("{BOLD}{since} {label}:{BOLD:#} {}\n", changes::tally(diff));
+
+    fn text(&self) -> String {
+        let room = match self.outcome.verdict {
+            Verdict::Passed => LINES_AFTER_A_PASS,
+            _ => LINES_AFTER_A_FAILURE,
+        };
+        let mut lists = Limits::ladder().map(|limits| self.lists(limits));
+        let lists = lists.find(|it| it.lines().count() <= room);
+        let output = match self.unexcused.tests() {
+            [only] if self.ctx.verbosity == Verbosity::Quiet && only.failure().is_some() => {
+                wording::evidence(only, OUTPUT_LINES)
+            }
+            _ => String::new(),
+        };
+        format!(
+            "\n{output}{}{}",
+            lists.unwrap_or_default(),
+            self.closing_lines()
+        )
     }
-    if let (Some(id), Some(_)) = (run.map(Run::id), report.failures().next()) {
-        text += &format!(
-            "{DIM}`hd show {id}` lists every failure; `hd show {id} TEST` has one's commands.{DIM:#}\n"
-        );
+
+    fn lists(&self, limits: Limits) -> String {
+        let (outcome, most) = (self.outcome, limits.tests_per_list);
+        // Too many to name, they are told apart by their causes.
+        let is_grouped = !self.has_baseline || self.unexcused.tests().len() > most;
+        let mut text = match (self.has_baseline, is_grouped) {
+            (false, _) => summary::failures(&outcome.report, limits),
+            (true, true) => summary::failures(&self.unexcused, limits),
+            (true, false) => String::new(),
+        };
+        if let Some((before, diff)) = outcome.earlier.as_ref().zip(self.diff) {
+            let sections = changes::sections(diff, |kind| match kind {
+                ChangeKind::Regressed if self.has_baseline && is_grouped => 0,
+                ChangeKind::Added if !is_grouped => diff.new_failures().count(),
+                ChangeKind::Added | ChangeKind::Removed => 0,
+                _ => most,
+            });
+            let has_news = !sections.is_empty() || diff.regressed().next().is_some();
+            text += &sections;
+            if has_news && most > 1 {
+                let setup = outcome.run.as_ref().map(Run::setup);
+                let differences = changes::setup_differences(before.setup(), setup);
+                text += &self
+                    .ctx
+                    .out
+                    .shorten(changes::setup_section(&differences, most));
+            }
+        }
+        text
     }
-    text
+
+    fn closing_lines(&self) -> String {
+        let (run, mut text) = (self.outcome.run.as_ref(), String::new());
+        if let (Some(id), Some(test)) = (run.map(Run::id), self.unexcused.tests().first()) {
+            let next = match self.unexcused.tests().len() {
+                1 => format!(
+                    "`hd show {}` has its commands",
+                    shell_line([test.suite(), test.name()])
+                ),
+                _ => format!("`hd show {id}` lists every failure; `hd show TEST` has one's output"),
+            };
+            text += &format!("{DIM}{next}.{DIM:#}\n");
+        }
+        let title = run.map_or("Not recorded".into(), |run| match run.state() {
+            RunState::Complete => format!("Run {}", run.id()),
+            state => format!("Run {} ({WARN}{state}{WARN:#})", run.id()),
+        });
+        let counts = wording::counts(&self.outcome.report.counts());
+        text += &format!("{BOLD}{title}:{BOLD:#} {counts}\n");
+        if let Some((earlier, diff)) = self.outcome.earlier.as_ref().zip(self.diff) {
+            let since = if self.has_baseline {
+                "Against"
+            } else {
+                "Since"
+            };
+            text += &format!(
+                "{BOLD}{since} {}:{BOLD:#} {}\n",
+                earlier.label,
+                changes::tally(diff)
+            );
+        }
+        let red = counted(self.unexcused.tests().len(), "red test");
+        text + &match (&self.outcome.verdict, self.has_baseline) {
+            (Verdict::Passed, true) => format!("{GOOD}Passed:{GOOD:#} nothing regressed"),
+            (Verdict::Passed, false) => format!("{GOOD}Passed{GOOD:#}"),
+            (Verdict::Inconclusive(_), _) => format!("{BAD}No verdict{BAD:#}"),
+            (_, true) => format!("{BAD}Failed:{BAD:#} {red} that the baseline does not excuse"),
+            (_, false) => format!("{BAD}Failed:{BAD:#} {red}"),
+        }
+    }
 }

@@ -12,6 +12,7 @@ mod table;
 mod wording;
 
 pub use conclusion::conclude;
+pub use wording::test_json;
 
 use crate::{Context, Outcome};
 

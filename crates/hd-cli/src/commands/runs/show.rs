@@ -12,7 +12,7 @@ use crate::{Context, Outcome};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// [default: this worktree's latest]
+    /// [default: this worktree's latest, or the latest that has TEST]
     #[arg(value_name = "RUN")]
     run: Option<String>,
     /// A test's name or a part of it, after its suite if need be
@@ -111,7 +111,7 @@ fn describe(shown: &RunReport, test: &TestResult) -> String {
     if let Some(failure) = test.failure() {
         text += &format!("{}: {}\n", failure.stage(), failure.message());
     }
-    match test.output().trim_end() {
+    match wording::evidence(test, usize::MAX).trim_end() {
         "" => text += &format!("{DIM}The output of a passing test is not kept.{DIM:#}\n"),
         output => text += &format!("\n{output}\n"),
     }

@@ -26,15 +26,19 @@ impl Limits {
         tests_per_list: usize::MAX,
     };
 
-    /// Brief only where that saves something.
-    pub fn after_run(report: &Report) -> Self {
-        match report.failures().count() > Self::BRIEF.tests_per_list {
-            true => Self::BRIEF,
-            false => Self {
-                tests_per_list: Self::BRIEF.tests_per_list,
-                ..Self::NONE
-            },
-        }
+    /// Ever briefer, for a summary that has to fit.
+    pub fn ladder() -> impl Iterator<Item = Self> {
+        let whole = Self {
+            tests_per_list: Self::BRIEF.tests_per_list,
+            ..Self::NONE
+        };
+        let steps = [(6, 6), (5, 3), (4, 3), (3, 2), (2, 1), (1, 0)];
+        let steps = steps.map(|(groups_per_stage, tests_per_list)| Self {
+            groups_per_stage,
+            tests_per_group: 1,
+            tests_per_list,
+        });
+        [whole, Self::BRIEF].into_iter().chain(steps)
     }
 }
 
@@ -71,7 +75,9 @@ fn stage_section(groups: &[FailureGroup], limits: Limits) -> String {
     for group in shown {
         let (count, message) = (group.tests().len(), fit(group.message(), 6));
         text += &format!("{count:>4}  {BOLD}{message}{BOLD:#}\n");
-        text += &names(group.tests(), "      ", limits.tests_per_group);
+        // The count says that there are more.
+        let named = &group.tests()[..count.min(limits.tests_per_group)];
+        text += &names(named, "      ", usize::MAX);
     }
     if !rest.is_empty() {
         text += &format!("{:>4}  {DIM}with other messages{DIM:#}\n", size(rest));

@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 
 use hlsl_engine::RunReport;
-use hlsl_triage::{Run, Status, TestResult};
+use hlsl_triage::{Failure, Run, Status, TestResult, WrongElement};
 use serde_json::{Value, json};
 
-use crate::output::{BAD, GOOD, counted, width};
+use crate::output::{BAD, BOLD, DIM, GOOD, columns, counted, width};
 
 /// As `hd test` and `hd show` take it.
 pub fn test_name(test: &TestResult) -> String {
@@ -41,6 +41,48 @@ pub fn counts(counts: &BTreeMap<Status, usize>) -> String {
     }
 }
 
+/// lit's log of a test, then what shows its cause best. Each part ends with a blank line.
+pub fn evidence(test: &TestResult, most_lines: usize) -> String {
+    let lines = Vec::from_iter(test.output().trim_end().lines());
+    let left_out = lines.len().saturating_sub(most_lines);
+    let mut text = match (left_out, lines.split_at(lines.len().min(most_lines / 2))) {
+        _ if lines.is_empty() => String::new(),
+        (0, _) => lines.join("\n") + "\n\n",
+        (_, (head, rest)) => {
+            let (head, tail) = (head.join("\n"), rest[left_out..].join("\n"));
+            format!("{head}\n{DIM}[{left_out} more lines, which `hd show` has]{DIM:#}\n{tail}\n\n")
+        }
+    };
+    if let Some(it) = test.invalid_module() {
+        let (validator, module) = (&it.validator, &it.module);
+        text += &format!(
+            "{BOLD}{validator} rejects {module}:{BOLD:#}\n{}\n\n",
+            it.output
+        );
+    }
+    let failure = test.failure();
+    if let Some(it) = failure
+        .as_ref()
+        .and_then(Failure::mismatch)
+        .filter(|it| it.differing > 0)
+    {
+        let header = [format!("  {}", it.format), "expected".into(), "got".into()];
+        let row = |element: &WrongElement| {
+            let name = format!("  {}[{}]", it.buffer, element.index);
+            vec![name, element.expected.clone(), element.got.clone()]
+        };
+        let rows = [header.into()]
+            .into_iter()
+            .chain(it.elements.iter().map(row));
+        text += &columns(&Vec::from_iter(rows));
+        text += &match it.differing - it.elements.len() {
+            0 => "\n".into(),
+            more => format!("  {DIM}and {more} more{DIM:#}\n\n"),
+        };
+    }
+    text
+}
+
 pub fn lacks_golden_images(test: &TestResult) -> bool {
     test.missing_features().contains(&"goldenimage")
 }
@@ -69,6 +111,12 @@ pub fn test_json(test: &TestResult) -> Value {
     if let Some(failure) = test.failure() {
         json["stage"] = json!(failure.stage());
         json["message"] = json!(failure.message());
+        if let Some(mismatch) = failure.mismatch() {
+            json["mismatch"] = json!(mismatch);
+        }
+        if let Some(module) = test.invalid_module() {
+            json["invalid_module"] = json!(module);
+        }
     } else if lacks_golden_images(test) {
         json["reason"] = json!("there are no golden images");
     } else if !test.status().was_executed() {

@@ -6,6 +6,7 @@ use clap::{Arg, Command, ValueHint};
 use clap_complete::{ArgValueCompleter, CompletionCandidate};
 
 use super::candidates::{self, Request, Words};
+use crate::events::Verbosity;
 use crate::{Context, Output};
 
 /// Unless the `shell_quotes` what it inserts, a name that would need it is not
@@ -34,7 +35,7 @@ fn with_completer(arg: Arg, shell_quotes: bool) -> Arg {
     arg.add(ArgValueCompleter::new(move |typed: &OsStr| {
         let (out, typed) = (Output::new(false).into(), typed.to_string_lossy());
         let (option, typed) = (option.as_str(), typed.as_ref());
-        let found = Context::new(out, Default::default()).and_then(|ctx| {
+        let found = Context::new(out, Default::default(), Verbosity::Quiet).and_then(|ctx| {
             let ctx = &ctx;
             words(&Request { ctx, option, typed })
         });

@@ -37,7 +37,7 @@ int main(int Argc, char **Argv) {
     return 0;
   }
   fputs("Test failed: Test1\nComparison Rule: BufferExact\n", stderr);
-  printValues(stderr, "Expected:\n---\nName: Expected\n", Expected);
-  printValues(stderr, "...\nGot:\n---\nName: Buf\n", Buffer);
+  printValues(stderr, "Expected:\n---\nName: Expected\nFormat: Int32\n", Expected);
+  printValues(stderr, "...\nGot:\n---\nName: Buf\nFormat: Int32\n", Buffer);
   fail("...");
 }

@@ -1,0 +1,18 @@
+//! From a red test to its cause: its shader, a debugger, its tools, a bug report.
+
+mod compile;
+mod compiler;
+mod debug;
+mod debugger;
+mod exec;
+mod repro;
+mod shader;
+mod subject;
+
+pub use compile::Emit;
+pub use compiler::ShaderCompiler;
+pub use debug::{DebugOutcome, DebugRequest};
+pub use debugger::Debugger;
+pub use exec::{ExecRequest, Launch};
+pub use repro::{ReproOutcome, ReproRequest};
+pub use shader::{ShaderListing, ShaderOutcome, ShaderRequest};

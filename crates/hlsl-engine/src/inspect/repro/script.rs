@@ -1,0 +1,110 @@
+//! The archive's `run.sh`.
+
+use std::collections::BTreeSet;
+
+use camino::{Utf8Path, Utf8PathBuf};
+use hlsl_build::lit::{Invocation, Script};
+use hlsl_triage::{Stage, TestResult};
+
+use super::places::Places;
+use crate::quote::shell_text;
+use crate::shell_line;
+use crate::testing::validation::{LAYER, VALIDATOR_OPTIONS};
+
+const TEMPLATE: &str = include_str!("run.sh");
+
+pub(super) struct RunScript {
+    /// Each line, and whether it only compiles.
+    lines: Vec<(String, bool)>,
+    programs: BTreeSet<Utf8PathBuf>,
+    driver: String,
+    has_layer: bool,
+}
+
+impl RunScript {
+    /// The test's lines, as far as the one that failed. `manifest` is the file name
+    /// of the Vulkan driver's.
+    pub(super) fn of(
+        script: &Script,
+        places: &Places,
+        result: &TestResult,
+        manifest: Option<&str>,
+    ) -> Self {
+        let (steps, reached) = (script.invocations(), result.commands());
+        let last = script
+            .lines
+            .iter()
+            .rposition(|it| Some(&it.text.as_str()) == reached.last());
+        let (mut lines, mut programs) = (Vec::new(), BTreeSet::new());
+        let mut invalid = result.invalid_module();
+        for (index, line) in script
+            .lines
+            .iter()
+            .enumerate()
+            .take(last.map_or(usize::MAX, |it| it + 1))
+        {
+            let own = Vec::from_iter(steps.iter().filter(|it| it.line == index));
+            let all =
+                |fits: fn(&Invocation) -> bool| !own.is_empty() && own.iter().all(|it| fits(it));
+            // The archive has the parts, which people then edit.
+            if all(|it| it.name() == "split-file") {
+                continue;
+            }
+            let text = match line.commands.as_slice() {
+                [] => places.hide(&line.text),
+                commands => shell_text(commands, |word| shell_line([places.hide(word)])),
+            };
+            lines.push((
+                text,
+                all(|it| Stage::of_program(it.name()) == Stage::Compile),
+            ));
+            programs.extend(own.iter().map(|it| Utf8PathBuf::from(&it.argv[0])));
+            let words = || own.iter().flat_map(|it| &it.argv);
+            let written =
+                |name: &str| words().find(|it| Utf8Path::new(it).file_name() == Some(name));
+            if let Some(module) = invalid.and_then(|it| written(&it.module)) {
+                let words = ["spirv-val"].into_iter().chain(VALIDATOR_OPTIONS);
+                lines.push((
+                    shell_line(words.chain([places.hide(module).as_str()])),
+                    false,
+                ));
+                invalid = None;
+            }
+        }
+        programs.retain(|it| {
+            it.is_absolute() && !it.starts_with("/usr/bin") && !it.starts_with("/bin")
+                || Stage::of_program(it.file_name().unwrap_or_default()) != Stage::Unknown
+        });
+        Self {
+            lines,
+            programs,
+            driver: manifest.unwrap_or_default().into(),
+            has_layer: (script.variables.get("VK_INSTANCE_LAYERS"))
+                .is_some_and(|it| it.contains(LAYER)),
+        }
+    }
+
+    /// The programs that it runs, but for the system's own small ones.
+    pub(super) fn programs(&self) -> &BTreeSet<Utf8PathBuf> {
+        &self.programs
+    }
+
+    pub(super) fn commands(&self) -> String {
+        Vec::from_iter(self.lines.iter().map(|it| it.0.as_str())).join("\n")
+    }
+
+    pub(super) fn text(&self) -> String {
+        let mut text = TEMPLATE.to_owned();
+        if !self.driver.is_empty() {
+            text += &format!("use_driver {}\n", shell_line([&self.driver]));
+        }
+        if self.has_layer {
+            text += &format!("export VK_INSTANCE_LAYERS={LAYER}\n");
+        }
+        for (line, only_compiles) in &self.lines {
+            let runner = if *only_compiles { "compile" } else { "run" };
+            text += &format!("{runner} {}\n", shell_line([line]));
+        }
+        text + "echo 'Every command passed: the failure is not reproduced.' >&2\n"
+    }
+}
