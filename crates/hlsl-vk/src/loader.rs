@@ -5,9 +5,11 @@
 
 use std::ffi::{CStr, FromBytesUntilNulError};
 
-use ash::{Entry, Instance, khr, vk};
+use ash::{Entry, Instance, ext, khr, vk};
 
 use crate::{Device, Probe, ProbeStatus};
+
+const MOST_TOOLS: usize = 32;
 
 pub(crate) fn enumerate() -> Probe {
     // SAFETY: this runs the loader's initialisers, in a process kept for that.
@@ -54,9 +56,7 @@ fn devices(entry: &Entry, version: u32) -> Result<Vec<Device>, String> {
     // SAFETY: the instance is alive.
     let devices = match unsafe { instance.enumerate_physical_devices() } {
         Ok(handles) => Ok(Vec::from_iter(
-            handles
-                .into_iter()
-                .map(|it| describe(&instance, it, version)),
+            handles.into_iter().map(|it| describe(entry, &instance, it)),
         )),
         // The loader's answer when no driver has a device.
         Err(vk::Result::ERROR_INITIALIZATION_FAILED) => Ok(Vec::new()),
@@ -67,7 +67,7 @@ fn devices(entry: &Entry, version: u32) -> Result<Vec<Device>, String> {
     devices
 }
 
-fn describe(instance: &Instance, handle: vk::PhysicalDevice, version: u32) -> Device {
+fn describe(entry: &Entry, instance: &Instance, handle: vk::PhysicalDevice) -> Device {
     // SAFETY: the handle came from this instance.
     let properties = unsafe { instance.get_physical_device_properties(handle) };
     let mut driver = vk::PhysicalDeviceDriverProperties::default();
@@ -79,10 +79,9 @@ fn describe(instance: &Instance, handle: vk::PhysicalDevice, version: u32) -> De
     let text = |field: Result<&CStr, FromBytesUntilNulError>| {
         field.unwrap_or_default().to_string_lossy().into_owned()
     };
-    let has_tools = version.min(properties.api_version) >= vk::API_VERSION_1_3;
-    let tools = has_tools.then(|| tools(instance, handle)).flatten();
+    let tools = tools(entry, instance, handle);
     Device {
-        tool_layers: Vec::from_iter(tools.iter().flatten().map(|it| text(it.layer_as_c_str()))),
+        tool_layers: Vec::from_iter(tools.iter().map(|it| text(it.layer_as_c_str()))),
         name: text(properties.device_name_as_c_str()),
         driver: text(driver.driver_name_as_c_str()),
         driver_version: text(driver.driver_info_as_c_str()),
@@ -90,17 +89,26 @@ fn describe(instance: &Instance, handle: vk::PhysicalDevice, version: u32) -> De
     }
 }
 
-/// The loader's own list of active layers also has those that failed to load.
+/// The loader's own list of active layers also has those that failed to load. Older
+/// layers answer only to the extension's name for this call.
 fn tools(
+    entry: &Entry,
     instance: &Instance,
     handle: vk::PhysicalDevice,
-) -> Option<Vec<vk::PhysicalDeviceToolProperties<'static>>> {
-    // SAFETY: the handle came from this instance, and both have Vulkan 1.3.
-    let count = unsafe { instance.get_physical_device_tool_properties_len(handle) };
-    let mut tools = vec![Default::default(); count.ok()?];
-    // SAFETY: as above, and the list has the length that was asked for.
-    unsafe { instance.get_physical_device_tool_properties(handle, &mut tools) }.ok()?;
-    Some(tools)
+) -> Vec<vk::PhysicalDeviceToolProperties<'static>> {
+    let name = c"vkGetPhysicalDeviceToolPropertiesEXT";
+    // SAFETY: the instance is alive, and the name is a C string.
+    if unsafe { entry.get_instance_proc_addr(instance.handle(), name.as_ptr()) }.is_none() {
+        return Vec::new();
+    }
+    let ask = ext::tooling_info::Instance::new(entry, instance)
+        .fp()
+        .get_physical_device_tool_properties_ext;
+    let (mut tools, mut count) = (vec![Default::default(); MOST_TOOLS], MOST_TOOLS as u32);
+    // SAFETY: the handle came from this instance, and the list has room for `count`.
+    let _ = unsafe { ask(handle, &mut count, tools.as_mut_ptr()) };
+    tools.truncate(count as usize);
+    tools
 }
 
 fn dotted(version: u32) -> String {

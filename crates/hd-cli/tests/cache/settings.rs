@@ -16,7 +16,7 @@ fn the_users_flags_and_launcher_are_kept() {
     let argument = format!("-DCMAKE_C_COMPILER_LAUNCHER={launcher}");
     let configured = hd!(sample, llvm, "configure", "--", argument).ok();
     configured.says("your launcher");
-    let built = hd!(sample, llvm, "build", "FileCheck").ok();
+    let built = hd!(sample, llvm, "build", "FileCheck", "-v").ok();
     built.says("launched").says("1 compile").never_says("hit");
 }
 

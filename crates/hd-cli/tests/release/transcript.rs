@@ -18,6 +18,10 @@ const STABLE_KINDS: &str = "usage setting template profile workspace target spec
 /// Lists whose words depend on the machine.
 const MACHINE_LISTS: [&str; 2] = [".checks[]", ".drivers[]"];
 
+/// Wrong results of the release, by command and key: tests that were not selected
+/// were listed as removed.
+const CORRECTED: [(&str, &str); 1] = [("test --failed --baseline", ".changes.removed[]")];
+
 pub struct Transcript<'a> {
     sample: &'a Sample,
     file: String,
@@ -69,7 +73,11 @@ impl<'a> Transcript<'a> {
         let entry = self.entries.pop_front().expect("a recorded command");
         let mut released = entry.lines();
         assert_eq!(released.next(), Some(&*heading), "in {}", self.file);
-        let lost: Vec<_> = released.filter(|fact| !facts.contains(*fact)).collect();
+        let is_corrected = |fact: &str| {
+            (CORRECTED.iter())
+                .any(|(command, key)| line.starts_with(command) && fact.starts_with(key))
+        };
+        let lost = Vec::from_iter(released.filter(|it| !facts.contains(*it) && !is_corrected(it)));
         assert!(lost.is_empty(), "the release gave {lost:#?}\n{output}");
     }
 }

@@ -116,7 +116,7 @@ fn assert_keeps(today: &Value, released: &Value, path: &str) {
             for (key, released) in released {
                 let path = format!("{path}.{key}");
                 let today = today.get(key).unwrap_or_else(|| panic!("no {path}"));
-                if !["markdown", "label", "what"].contains(&key.as_str()) {
+                if !["markdown", "label", "message", "what"].contains(&key.as_str()) {
                     assert_keeps(today, released, &path);
                 }
             }

@@ -98,5 +98,5 @@ fn a_suite_that_drops_out_of_the_umbrella_is_no_clean_verdict() {
     judged()
         .exits(1)
         .says("the baseline has vk, which did not run");
-    judged().arg("clang-vk").ok().says("7 not run");
+    judged().arg("clang-vk").ok().never_says("not run");
 }

@@ -113,6 +113,7 @@ fn a_tree_that_is_known_to_be_built_still_sees_what_only_ninja_would() {
     settled();
     fs_err::remove_file(llvm.join("build/bin/FileCheck")).unwrap();
     test(&sample)
+        .arg("-v")
         .ok()
         .says("Linking C executable bin/FileCheck");
     settled();

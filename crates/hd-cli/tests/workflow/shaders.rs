@@ -23,5 +23,5 @@ fn shaders_run_on_lavapipe_and_a_paired_regression_is_caught() {
         "clang-vk Basic/multiply.test FAIL",
     ];
     assert_eq!(results(&output.json()), expected);
-    output.says("Data: [ 101, 102, 103, 104 ]");
+    output.says("Buf[0] expected 100, got 101");
 }

@@ -4,6 +4,7 @@ use camino::{Utf8Path, Utf8PathBuf};
 use hlsl_build::lit::Invocation;
 use hlsl_fs::Environment;
 use hlsl_process::Step;
+use hlsl_resolve::Key;
 use hlsl_triage::Stage;
 use hlsl_worktree::Error::NoMatch;
 use hlsl_worktree::{Kind, Spec, Worktree};
@@ -132,6 +133,10 @@ impl Side {
         }
     }
 
+    fn lacks_dxc(&self) -> bool {
+        matches!(self, Self::Test(test, _) if test.is_offload() && test.project.dxc.is_none())
+    }
+
     /// The side that `word` means, beside this one.
     fn other(&self, ctx: &Context, request: &ShaderRequest, word: &str) -> Result<Self> {
         let mut target = request.target.clone();
@@ -157,6 +162,11 @@ impl Side {
                 it if it.kind() == Kind::Offload => {
                     target = Target::default();
                     target.spec = Some(it.path().to_string());
+                }
+                // The suite needs some DXC to say which options it would give one.
+                it if it.kind() == Kind::Dxc && self.lacks_dxc() => {
+                    compiler = ShaderCompiler::Dxc;
+                    target.choices.insert(Key::Dxc, it.path().to_string());
                 }
                 it => source = Some(CompilerSource::built_in(ctx, &it)?),
             },

@@ -34,9 +34,8 @@ impl Log {
         Ok(Self { path, file })
     }
 
-    /// Adds a line, less its colours.
     pub(crate) fn add(&mut self, line: &str) -> io::Result<()> {
-        let plain = anstream::adapter::strip_str(line);
+        let plain = super::without_colours(line);
         self.file.write_all(format!("{plain}\n").as_bytes())
     }
 }

@@ -3,8 +3,11 @@
 mod log;
 mod sieve;
 
+use std::borrow::Cow;
 use std::cell::RefCell;
+use std::sync::LazyLock;
 
+use fancy_regex::Regex;
 use hlsl_build::{Event as TreeEvent, StepKind, Stream};
 
 pub(crate) use self::log::Log;
@@ -89,5 +92,14 @@ impl<'a> Relay<'a> {
             self.ctx.log(line);
             sieve.take(stream, line, &|event| self.ctx.emit(event));
         }
+    }
+}
+
+fn without_colours(line: &str) -> Cow<'_, str> {
+    static COLOUR: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new("\x1b\\[[0-9;]*[mK]").expect("the pattern is fixed"));
+    match line.contains('\x1b') {
+        true => COLOUR.replace_all(line, ""),
+        false => line.into(),
     }
 }

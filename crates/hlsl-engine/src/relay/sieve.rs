@@ -66,7 +66,7 @@ impl Sieve {
 
     /// Emits the events for one line.
     pub(crate) fn take(&mut self, stream: Stream, line: &str, emit: &dyn Fn(Event<'_>)) {
-        let plain = &anstream::adapter::strip_str(line).to_string();
+        let plain = &*super::without_colours(line);
         if let (Program::Ninja, Some((done, total))) = (self.program, ninja_status(plain)) {
             self.start_block();
             return emit(Event::Progress { done, total, line });

@@ -111,11 +111,8 @@ impl fmt::Display for Mismatch {
             )?;
             separator = ';';
         }
-        write!(
-            f,
-            " ({} of {length} {} differ)",
-            self.differing, self.format
-        )
+        let amount = format!("{} of {length} {}", self.differing, self.format);
+        write!(f, " ({} differ)", amount.trim_end())
     }
 }
 

@@ -84,7 +84,7 @@ fn offloader_fails_at_running_or_at_comparing() {
         dump,
         -11,
         Run,
-        "offloader crashed in libvulkan_lvp.so",
+        "offloader crashed in libvulkan_lvp.so+0x13",
     );
     let wrong = "  Mismatch at element 0\nTest failed: Out\nComparison Rule: BufferFloatULP";
     assert_program(
@@ -232,6 +232,6 @@ fn dxcs_lit_lists_every_run_line_and_then_what_was_printed() {
         "FAIL",
         &output(differs),
         Compare,
-        "expected string not found in input",
+        "expected string not found in input: OpFAdd",
     );
 }

@@ -43,7 +43,11 @@ pub fn conclude(ctx: &Context, request: &TestRequest, outcome: &TestOutcome) -> 
     remind_of_lavapipe(ctx, outcome.failed_on_lavapipe && status.is_err());
     let summary = Summary::of(ctx, outcome, diff.as_ref(), baseline.is_some());
     ctx.out.result(json, || summary.text())?;
-    status
+    match (&outcome.verdict, ctx.out.is_json()) {
+        // The summary's last line has said so.
+        (Verdict::NewFailures(_), false) => Err(Failure::reported("tests")),
+        _ => status,
+    }
 }
 
 /// How a command with this verdict exits.
@@ -187,6 +191,9 @@ impl<'a> Summary<'a> {
             (Verdict::Passed, true) => format!("{GOOD}Passed:{GOOD:#} nothing regressed"),
             (Verdict::Passed, false) => format!("{GOOD}Passed{GOOD:#}"),
             (Verdict::Inconclusive(_), _) => format!("{BAD}No verdict{BAD:#}"),
+            (Verdict::NewFailures(_), _) => {
+                format!("{BAD}Failed:{BAD:#} {red} that the baseline does not have")
+            }
             (_, true) => format!("{BAD}Failed:{BAD:#} {red} that the baseline does not excuse"),
             (_, false) => format!("{BAD}Failed:{BAD:#} {red}"),
         }

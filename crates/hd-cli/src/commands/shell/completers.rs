@@ -19,9 +19,9 @@ pub fn attach(command: Command, shell_quotes: bool) -> Command {
 fn with_completer(arg: Arg, shell_quotes: bool) -> Arg {
     let value_name = arg.get_value_names().and_then(<[_]>::first);
     let words: fn(&Request) -> Words = match value_name.map_or("", |name| name.as_str()) {
-        "SPEC" => candidates::specs,
+        "SPEC" | "OTHER" => candidates::specs,
         "SUITE" => candidates::suites,
-        "SELECTOR" => candidates::offload_tests,
+        "SELECTOR" | "TEST" => candidates::offload_tests,
         "PATH" => candidates::source_paths,
         "DRIVER" => candidates::drivers,
         "REPO" | "KIND" => candidates::kinds,
