@@ -30,6 +30,7 @@ fn a_diff_shows_what_another_worktree_or_compiler_makes_of_the_test_now() {
     assert_eq!(changed(&diff("fix").ok().stdout), regression);
     assert_eq!(changed(&diff(suite.as_str()).ok().stdout), regression);
     sample.plant_regression(&dxc);
+    let regression = regression.map(|it| it.replace("IAdd", "ISub"));
     assert_eq!(changed(&diff(dxc.as_str()).ok().stdout), regression);
     let document = diff("dxc").args(["--dxc", "fix"]).json();
     assert_eq!(changed(document["diff"].as_str().unwrap()), regression);
@@ -44,6 +45,23 @@ fn a_diff_shows_what_another_worktree_or_compiler_makes_of_the_test_now() {
         hd!(sample, offload, "info").json()["worktree"]["pins"],
         serde_json::json!({})
     );
+}
+
+#[test]
+fn a_dxc_is_known_by_the_versioned_name_that_the_real_suite_calls_it() {
+    let (sample, offload) = with_spirv_tools();
+    let (dxc, versioned) = (sample.checkout(Repo::Dxc), sample.bin().join("dxc-3.7"));
+    hd!(sample, dxc, "build", "dxc").ok();
+    fs_err::copy(dxc.join("build/bin/dxc"), &versioned).unwrap();
+    let file = offload.join("test/Basic/add.test");
+    let text = read(&file).replace("%dxc_target", &format!("{versioned} -spirv"));
+    write(&file, text.replace("+ 3", "+ 4"));
+    hd!(sample, offload, "shader", "add.test")
+        .ok()
+        .says("OpIAdd");
+    let archive = sample.dir().join("a.zip");
+    let made = hd!(sample, offload, "repro", "add.test", "-o", archive).ok();
+    made.says("dxc -spirv").never_says("dxc-3.7");
 }
 
 #[test]

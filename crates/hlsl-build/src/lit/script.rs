@@ -70,10 +70,14 @@ pub struct Invocation {
 }
 
 impl Invocation {
-    /// The program's name, without its directory or `.exe`.
+    /// The program's name, without its directory, `.exe` or version. lit follows
+    /// the link `dxc` to `dxc-3.7`.
     pub fn name(&self) -> &str {
         let file = Utf8Path::new(&self.argv[0]).file_name().unwrap_or_default();
-        file.strip_suffix(".exe").unwrap_or(file)
+        let name = file.strip_suffix(".exe").unwrap_or(file);
+        let is_version = |text: &str| text.chars().all(|c| c.is_ascii_digit() || c == '.');
+        let versioned = name.rsplit_once('-').filter(|(_, last)| is_version(last));
+        versioned.map_or(name, |(name, _)| name)
     }
 }
 

@@ -85,7 +85,11 @@ impl Compile {
         self.argv
             .iter_mut()
             .for_each(|it| *it = it.replace(&old, &new));
-        self.argv[0] = bin_dir.join(program.file_name().unwrap_or_default()).into();
+        let name: String = match self.compiler {
+            ShaderCompiler::Clang => program.file_name().unwrap_or_default().into(),
+            ShaderCompiler::Dxc => self.compiler.file_name(),
+        };
+        self.argv[0] = bin_dir.join(name).into();
     }
 
     /// `disassembler` is `spirv-dis`, if there is one.

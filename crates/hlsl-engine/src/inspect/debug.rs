@@ -161,11 +161,8 @@ fn failing_step<'a>(
             .filter(|it| last_line.is_none_or(|last| it.line <= last))
     };
     let stage = |step: &&Invocation| Stage::of_program(step.name());
-    let is_culprit = |it: &&Invocation| {
-        failure
-            .program()
-            .is_some_and(|name| it.name().eq_ignore_ascii_case(name))
-    };
+    let culprit_name = failure.program().unwrap_or_default().to_lowercase();
+    let is_culprit = |it: &&Invocation| culprit_name.starts_with(&it.name().to_lowercase());
     let makes_module = |step: &&Invocation| {
         let module = result.invalid_module().map_or("", |it| &it.module);
         stage(step) == Stage::Compile && step.argv.iter().any(|it| it.ends_with(module))

@@ -138,8 +138,9 @@ impl FailedTest<'_> {
             let validator = result
                 .invalid_module()
                 .and_then(|_| test.project.find_program("spirv-val", &ctx.env));
-            for program in run.programs().iter().chain(&validator) {
-                tools::add(ctx, program, &mut archive)?;
+            let validator = validator.map(|it| ("spirv-val".into(), it));
+            for (name, program) in run.programs().clone().into_iter().chain(validator) {
+                tools::add(ctx, &name, &program, &mut archive)?;
             }
         }
         let rejection = result.invalid_module().map_or("", |it| &it.output);

@@ -66,11 +66,10 @@ impl Places {
             names.insert(path.to_string(), name.clone());
             files.insert(path.into(), name);
         }
-        for program in invocations.iter().map(|it| Utf8Path::new(&it.argv[0])) {
-            if let (Some(bin), Some(name), true) =
-                (program.parent(), program.file_name(), program.is_absolute())
-            {
-                names.insert(program.to_string(), name.into());
+        for step in &invocations {
+            let program = Utf8Path::new(&step.argv[0]);
+            if let Some(bin) = program.parent().filter(|_| program.is_absolute()) {
+                names.insert(program.to_string(), step.name().into());
                 if bin != "/usr/bin" && bin != "/bin" {
                     names.insert(bin.with_file_name("lib").into(), format!("{TOOLS}/lib"));
                     names.insert(bin.to_string(), format!("{TOOLS}/bin"));

@@ -1,6 +1,6 @@
 //! The archive's `run.sh`.
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 
 use camino::{Utf8Path, Utf8PathBuf};
 use hlsl_build::lit::{Invocation, Script};
@@ -16,7 +16,7 @@ const TEMPLATE: &str = include_str!("run.sh");
 pub(super) struct RunScript {
     /// Each line, and whether it only compiles.
     lines: Vec<(String, bool)>,
-    programs: BTreeSet<Utf8PathBuf>,
+    programs: BTreeMap<String, Utf8PathBuf>,
     driver: String,
     has_layer: bool,
 }
@@ -35,7 +35,7 @@ impl RunScript {
             .lines
             .iter()
             .rposition(|it| Some(&it.text.as_str()) == reached.last());
-        let (mut lines, mut programs) = (Vec::new(), BTreeSet::new());
+        let (mut lines, mut programs) = (Vec::new(), BTreeMap::new());
         let mut invalid = result.invalid_module();
         for (index, line) in script
             .lines
@@ -58,7 +58,8 @@ impl RunScript {
                 text,
                 all(|it| Stage::of_program(it.name()) == Stage::Compile),
             ));
-            programs.extend(own.iter().map(|it| Utf8PathBuf::from(&it.argv[0])));
+            let tools = own.iter().filter(|it| is_tool(it));
+            programs.extend(tools.map(|it| (it.name().into(), Utf8PathBuf::from(&it.argv[0]))));
             let words = || own.iter().flat_map(|it| &it.argv);
             let written =
                 |name: &str| words().find(|it| Utf8Path::new(it).file_name() == Some(name));
@@ -71,10 +72,6 @@ impl RunScript {
                 invalid = None;
             }
         }
-        programs.retain(|it| {
-            it.is_absolute() && !it.starts_with("/usr/bin") && !it.starts_with("/bin")
-                || Stage::of_program(it.file_name().unwrap_or_default()) != Stage::Unknown
-        });
         Self {
             lines,
             programs,
@@ -84,8 +81,8 @@ impl RunScript {
         }
     }
 
-    /// The programs that it runs, but for the system's own small ones.
-    pub(super) fn programs(&self) -> &BTreeSet<Utf8PathBuf> {
+    /// The programs that it runs, by the names that it calls them.
+    pub(super) fn programs(&self) -> &BTreeMap<String, Utf8PathBuf> {
         &self.programs
     }
 
@@ -107,4 +104,11 @@ impl RunScript {
         }
         text + "echo 'Every command passed: the failure is not reproduced.' >&2\n"
     }
+}
+
+/// Any machine has `rm` and its kin.
+fn is_tool(step: &Invocation) -> bool {
+    let program = Utf8Path::new(&step.argv[0]);
+    let is_of_system = program.starts_with("/usr/bin") || program.starts_with("/bin");
+    Stage::of_program(step.name()) != Stage::Unknown || program.is_absolute() && !is_of_system
 }

@@ -1,6 +1,6 @@
 //! The programs that go into an archive, with what they need beside them.
 
-use std::env::consts::{DLL_PREFIX, DLL_SUFFIX};
+use std::env::consts::{DLL_PREFIX, DLL_SUFFIX, EXE_SUFFIX};
 
 use camino::{Utf8Path, Utf8PathBuf};
 use hlsl_process::Process;
@@ -12,16 +12,18 @@ use crate::context::Context;
 /// Libraries here belong to the system, and would not suit another.
 const SYSTEM_DIRS: [&str; 5] = ["/lib", "/lib64", "/usr/lib", "/usr/lib64", "/nix/store"];
 
-pub(super) fn add(ctx: &Context, program: &Utf8Path, archive: &mut Archive) -> Result<()> {
-    let (name, real) = (
-        program.file_name().unwrap_or_default(),
-        hlsl_fs::resolve_path(program),
-    );
+pub(super) fn add(
+    ctx: &Context,
+    name: &str,
+    program: &Utf8Path,
+    archive: &mut Archive,
+) -> Result<()> {
+    let real = hlsl_fs::resolve_path(program);
     if !real.is_file() {
         ctx.warn(format!("{program} was not found, so the archive lacks it"));
         return Ok(());
     }
-    archive.add_file(format!("tools/bin/{name}"), real.clone());
+    archive.add_file(format!("tools/bin/{name}{EXE_SUFFIX}"), real.clone());
     let lib = real.parent().unwrap_or(&real).with_file_name("lib");
     let mut libraries = libraries(ctx, &real);
     if real.file_stem().is_some_and(|it| it.starts_with("dx")) {
