@@ -5,7 +5,9 @@ use super::{Directive, Keyword, Line, Problem};
 use crate::Condition;
 use crate::condition::{Fault, items, trim};
 
+// Lines are compared in pairs, so these bound the time that a file takes.
 const MOST_ITEMS: usize = 256;
+const MOST_TEXT: usize = 16 << 10;
 
 #[derive(Default)]
 pub(super) struct Scan {
@@ -32,7 +34,7 @@ pub(super) fn scan(bytes: &[u8], lines: &[Line]) -> Scan {
     let mut scan = Scan::default();
     let mut unparsed = Vec::new();
     let mut commands = Commands::default();
-    let mut count = 0;
+    let (mut count, mut length) = (0, 0);
     for (index, line) in lines.iter().enumerate() {
         scan.lines_read = index + 1;
         let Some((at, word)) = line.keyword else {
@@ -43,8 +45,10 @@ pub(super) fn scan(bytes: &[u8], lines: &[Line]) -> Scan {
         let read = match Keyword::ALL.into_iter().find(|k| k.with_colon() == word) {
             Some(keyword) => {
                 count += items(&value).count().max(1);
-                if count > MOST_ITEMS {
-                    let cause = format!("the test has more than {MOST_ITEMS} conditions");
+                length += value.len();
+                if count > MOST_ITEMS || length > MOST_TEXT {
+                    let cause =
+                        format!("its conditions exceed {MOST_ITEMS} items or {MOST_TEXT} bytes");
                     scan.problems = vec![Problem::new(index, Fault::Limit(cause))];
                     return scan;
                 }

@@ -94,7 +94,10 @@ pub(super) fn cover<'a>(
     };
     search.extend(&mut Vec::new(), &(0..covered.len()).collect());
     let best = search.best.filter(|_| !covered.is_empty());
-    (best.map(|(_, terms)| factored(terms)), left_out)
+    (
+        best.map(|(_, terms)| factored(terms.into_iter().cloned().collect())),
+        left_out,
+    )
 }
 
 /// The terms that hold on `machine` and on none of `avoided`.
@@ -195,13 +198,22 @@ impl<'a> Search<'a> {
     }
 }
 
-/// Joins terms by `||`, with what they all share in front.
-fn factored(mut terms: Vec<&Term<'_>>) -> Expr {
-    terms.sort();
-    let mut shared = terms.first().map_or_else(Term::new, |&term| term.clone());
-    shared.retain(|literal| terms.iter().all(|term| term.contains(literal)));
-    let rest = terms
+/// Joins terms by `||`, and writes a literal that several share only once.
+fn factored(terms: Vec<Term<'_>>) -> Expr {
+    if terms.iter().any(Term::is_empty) {
+        return Expr::TRUE;
+    }
+    let uses = |literal: &Literal<'_>| terms.iter().filter(|t| t.contains(literal)).count();
+    let commonest = terms
         .iter()
-        .map(|t| Expr::all(t.difference(&shared).map(Literal::expr)));
-    Expr::all(shared.iter().map(Literal::expr).chain([Expr::any(rest)]))
+        .flatten()
+        .min_by_key(|&l| (Reverse(uses(l)), *l));
+    let Some(&literal) = commonest else {
+        return Expr::FALSE;
+    };
+    let (mut with, others): (Vec<_>, _) = terms.into_iter().partition(|t| t.contains(&literal));
+    for term in &mut with {
+        term.remove(&literal);
+    }
+    Expr::any([literal.expr().and(&factored(with)), factored(others)])
 }

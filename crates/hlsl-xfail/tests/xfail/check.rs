@@ -175,6 +175,8 @@ fn what_is_too_large_is_left_unchecked() {
         findings(&"# REQUIRES: Half\n".repeat(300)),
         ["257 warning Unchecked"]
     );
+    let long = format!("# REQUIRES: {}Half\n", "Half && ".repeat(400));
+    assert_eq!(findings(&long.repeat(6)), ["6 warning Unchecked"]);
     assert_eq!(findings(&"#".repeat(5 << 20)), ["1 warning Unchecked"]);
 
     // The contradiction comes after 2^40 ways to meet the rest.

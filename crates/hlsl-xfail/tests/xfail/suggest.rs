@@ -40,6 +40,10 @@ fn a_failure_reaches_no_further_than_its_evidence() {
             &["DXC Vulkan AMD", "DXC DirectX AMD", "mtl"],
             "DXC && (Metal || AMD)",
         ),
+        (
+            &["mtl", "vk-lavapipe", "clang-warp-d3d12"],
+            "(DXC && (Metal || Lavapipe)) || (Clang && WARP)",
+        ),
         (&["DXC Metal AppleM1"], "DXC && AppleM1"),
         (&["DXC Vulkan Linux"], "DXC && Vulkan && Linux"),
     ] {

@@ -1,75 +1,17 @@
 //! Finds conditions that do not say what their authors meant.
 
-use std::collections::BTreeSet;
-use std::fmt;
+mod finding;
 
-use camino::{Utf8Path, Utf8PathBuf};
-use serde::Serialize;
+use std::collections::BTreeSet;
+
+use camino::Utf8Path;
+
+pub use finding::{Finding, FindingKind, Severity};
 
 use crate::condition::{Expr, Fault, is_possible};
 use crate::features::Rules;
 use crate::suite::Names;
 use crate::{Directive, Keyword, Suite, Test};
-
-/// How sure a [`Finding`] is.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Severity {
-    /// It is certainly a mistake.
-    Error,
-    /// It may be meant.
-    Warning,
-}
-
-impl fmt::Display for Severity {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Self::Error => "error",
-            Self::Warning => "warning",
-        })
-    }
-}
-
-/// What a [`Finding`] is about.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
-#[serde(rename_all = "snake_case")]
-#[non_exhaustive]
-pub enum FindingKind {
-    /// lit rejects the line, and reports the test as unresolved.
-    Rejected,
-    /// A keyword lacks its colon, so lit ignores the line.
-    MissingColon,
-    /// No machine meets the condition, or one of its alternatives.
-    NeverHolds,
-    /// Known names are joined by `-` where an operator was meant.
-    JoinedNames,
-    /// Nothing is known to define a name.
-    UnknownName,
-    /// Other `XFAIL` lines hold wherever this one does.
-    Covered,
-    /// The test does not run anywhere that this `XFAIL` holds.
-    Hidden,
-    /// The `XFAIL` cites no issue.
-    NoIssue,
-    /// It is beyond a limit of this crate.
-    Unchecked,
-}
-
-/// One thing that [`Suite::check`] found.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
-#[non_exhaustive]
-pub struct Finding {
-    /// The test, or a `lit.local.cfg`.
-    pub file: Utf8PathBuf,
-    /// From 1.
-    pub line: usize,
-    /// How sure it is.
-    pub severity: Severity,
-    /// What it is about.
-    pub kind: FindingKind,
-    /// One sentence for people.
-    pub message: String,
-}
 
 impl Suite {
     /// Checks every test. The findings are sorted by file and line.
@@ -210,10 +152,9 @@ impl Checker<'_> {
                 }
                 Keyword::Requires if can_hold => {
                     let all = required.take().map(|earlier| earlier.and(&expr));
-                    required = all.filter(|all| {
-                        *all == expr && directive.conditions().len() == 1
-                            || self.can_hold(line, all)
-                    });
+                    // One item on its own has been judged already.
+                    let is_judged = |all: &Expr| *all == expr && directive.conditions().len() == 1;
+                    required = all.filter(|all| is_judged(all) || self.can_hold(line, all));
                 }
                 _ => {}
             }
