@@ -29,6 +29,38 @@ pub enum Error {
         path: Option<Utf8PathBuf>,
         limit: Limit,
     },
+    #[error("{} holds no test results: {cause}", subject(path.as_deref()))]
+    NoResults {
+        path: Option<Utf8PathBuf>,
+        cause: crate::ci::Absence,
+    },
+    #[error("{} cannot be read as a zip: {cause}", subject(path.as_deref()))]
+    BadZip {
+        path: Option<Utf8PathBuf>,
+        cause: String,
+    },
+    #[error("{} cannot be read as xunit: {cause}", subject(path.as_deref()))]
+    BadXunit {
+        path: Option<Utf8PathBuf>,
+        cause: String,
+    },
+    #[error("{} is past the limit of {limit}", subject(path.as_deref()))]
+    LogPastLimit {
+        path: Option<Utf8PathBuf>,
+        limit: crate::ci::Limit,
+    },
+    /// `suite` is `None` when a job names none of its tests, and so no suite.
+    #[error(
+        "several jobs {}: {}",
+        suite.as_ref().map_or("may have run the same suite".into(), |it| format!("ran {it}")),
+        quoted(jobs)
+    )]
+    SeveralJobs {
+        suite: Option<String>,
+        jobs: Vec<String>,
+    },
+    #[error("no job's label contains {wanted:?}; the jobs are {}", quoted(jobs))]
+    NoSuchJob { wanted: String, jobs: Vec<String> },
     #[error("there is no run {id}")]
     NoSuchRun { id: u64 },
     #[error("no run is named {name:?}")]
@@ -44,4 +76,9 @@ pub enum Error {
 
 fn subject(path: Option<&Utf8Path>) -> &str {
     path.map_or("the input", Utf8Path::as_str)
+}
+
+fn quoted(labels: &[String]) -> String {
+    let labels: Vec<_> = labels.iter().map(|label| format!("{label:?}")).collect();
+    labels.join(", ")
 }

@@ -3,6 +3,7 @@
 
 pub mod bisect;
 mod bug_report;
+pub mod ci;
 mod compare;
 mod diff;
 mod error;

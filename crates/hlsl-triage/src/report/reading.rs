@@ -113,7 +113,15 @@ pub(crate) fn read_file(path: &Utf8Path, origin: Origin) -> Result<Report> {
 }
 
 pub(super) fn read_bytes(json: &[u8]) -> Result<Report> {
-    read(json, "the input".into(), Origin::Outside).map_err(|stop| stop.into_error(None))
+    Report::read_stream(json, None)
+}
+
+impl Report {
+    /// Reads a stream that is already open. `path` only names it in errors.
+    pub(crate) fn read_stream(stream: impl Read, path: Option<&Utf8Path>) -> Result<Self> {
+        read(stream, path.unwrap_or("the input".into()), Origin::Outside)
+            .map_err(|stop| stop.into_error(path))
+    }
 }
 
 fn read(stream: impl Read, path: &Utf8Path, origin: Origin) -> Result<Report, Stop> {
