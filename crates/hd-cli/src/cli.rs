@@ -4,7 +4,7 @@ use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::commands::{
     bisect, build, cache, clean, codegraph, doctor, import, info, inspect, link, ls, runs, shell,
-    test, vulkan, workspace,
+    test, vulkan, workspace, xfail,
 };
 use crate::events::Verbosity;
 use crate::{Context, Outcome};
@@ -69,6 +69,9 @@ pub enum Command {
     Runs(runs::Command),
     #[command(flatten)]
     Inspect(Box<inspect::Command>),
+    /// Check, list, edit and suggest the offload suite's XFAIL lines
+    #[command(subcommand)]
+    Xfail(xfail::Command),
     /// Save a pasted cmake command as a profile
     Import(import::Args),
     /// Find the commit that broke a test or a build
@@ -102,6 +105,7 @@ impl Command {
             Self::Clean(args) => clean::run(ctx, &args),
             Self::Runs(command) => command.run(ctx),
             Self::Inspect(command) => command.run(ctx),
+            Self::Xfail(command) => command.run(ctx),
             Self::Import(args) => import::run(ctx, &args),
             Self::Bisect(args) => bisect::run(ctx, &args),
             Self::Workspace(command) => command.run(ctx),

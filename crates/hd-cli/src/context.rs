@@ -49,6 +49,7 @@ impl Context {
             .with_command(std::iter::once("hd".into()).chain(words))
             .with_cancel_token(signals.token.clone())
             .with_prober(hlsl_vk::Prober::new(program, [PROBE_COMMAND]))
+            .with_input(std::io::stdin)
             .with_terminal(terminal)
             .on_event(move |event| printer.show(event));
         Ok(Self {

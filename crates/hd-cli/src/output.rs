@@ -194,6 +194,19 @@ pub fn columns(rows: &[Vec<String>]) -> String {
     text
 }
 
+pub fn coloured_diff(diff: &str) -> String {
+    let coloured = |line: &str| {
+        let style = match line.chars().next() {
+            Some('-') => BAD,
+            Some('+') => GOOD,
+            Some('@') => ACCENT,
+            _ => Style::new(),
+        };
+        format!("{style}{line}{style:#}\n")
+    };
+    diff.lines().map(coloured).collect()
+}
+
 /// `1 compile`, `2 compiles`.
 pub fn counted(count: impl Display, noun: &str) -> String {
     match count.to_string().as_str() {

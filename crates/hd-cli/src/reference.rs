@@ -19,15 +19,23 @@ fn the_command_reference_is_current() {
     let mut hd = Cli::command().term_width(80);
     hd.build();
     let mut page = format!("{INTRODUCTION}\n```text\n{}```\n", hd.render_help());
-    for command in hd.get_subcommands_mut() {
-        if !command.is_hide_set() && command.get_name() != "help" {
-            let help = command.render_help();
-            writeln!(page, "\n## hd {}\n\n```text\n{help}```", command.get_name()).unwrap();
-        }
-    }
+    describe_commands(&mut hd, "hd", &mut page);
     if std::env::var_os("HD_BLESS").is_some() {
         fs_err::write(PAGE, &page).unwrap();
     }
     let written = fs_err::read_to_string(PAGE).unwrap();
     assert!(written == page, "{INTRODUCTION}");
+}
+
+fn describe_commands(parent: &mut clap::Command, name: &str, page: &mut String) {
+    for command in parent.get_subcommands_mut() {
+        if !command.is_hide_set() && command.get_name() != "help" {
+            let (name, help) = (
+                format!("{name} {}", command.get_name()),
+                command.render_help(),
+            );
+            writeln!(page, "\n## {name}\n\n```text\n{help}```").unwrap();
+            describe_commands(command, &name, page);
+        }
+    }
 }

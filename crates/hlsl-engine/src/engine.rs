@@ -1,4 +1,5 @@
 use std::fmt::Display;
+use std::io::Read;
 use std::sync::Arc;
 
 use camino::Utf8PathBuf;
@@ -20,8 +21,11 @@ pub struct Engine {
     pub(crate) cancel: CancelToken,
     pub(crate) prober: Option<Prober>,
     pub(crate) terminal: Terminal,
+    pub(crate) input: Option<Input>,
     listener: Arc<dyn Fn(Event<'_>) + Send + Sync>,
 }
+
+type Input = Arc<dyn Fn() -> Box<dyn Read> + Send + Sync>;
 
 /// What a caller that has a terminal wants of the programs that run.
 #[derive(Clone, Copy, Debug, Default)]
@@ -46,6 +50,7 @@ impl Engine {
             cancel: CancelToken::default(),
             prober: None,
             terminal: Terminal::default(),
+            input: None,
             listener: Arc::new(|_| ()),
         }
     }
@@ -74,6 +79,15 @@ impl Engine {
     /// run, but their device is not recorded and a broken driver is not named.
     pub fn with_prober(mut self, prober: Prober) -> Self {
         self.prober = Some(prober);
+        self
+    }
+
+    /// Sets the stream that the run `-` is read from, such as standard input.
+    pub fn with_input<R: Read + 'static>(
+        mut self,
+        open: impl Fn() -> R + Send + Sync + 'static,
+    ) -> Self {
+        self.input = Some(Arc::new(move || Box::new(open())));
         self
     }
 

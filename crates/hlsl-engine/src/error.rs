@@ -36,6 +36,8 @@ pub enum Error {
     Vulkan(#[from] hlsl_vk::Error),
     #[error(transparent)]
     Codegraph(#[from] hlsl_codegraph::Error),
+    #[error(transparent)]
+    Xfail(#[from] hlsl_xfail::Error),
     #[error("interrupted")]
     Interrupted,
 
@@ -166,13 +168,22 @@ pub enum Error {
     NothingInCommon,
 
     // Recorded runs.
-    #[error("`{word}` is no run, lit report or worktree")]
+    #[error("`{word}` is no run, report, log or worktree")]
     NoSuchRun { word: String, near: Vec<String> },
     #[error("there is no file `{0}`")]
     NoSuchReport(String),
     /// Why a word is no run, and the run of which it is no test either.
     #[error("{0}")]
     NeitherRunNorTest(Box<Self>, String),
+    /// With a word that would choose one of them.
+    #[error("{0}")]
+    SeveralJobs(Box<hlsl_triage::Error>, String),
+    #[error("{0} is in no checkout of the offload test suite")]
+    NotInSuite(Utf8PathBuf),
+    #[error("{0} has no results of an offload suite")]
+    NoOffloadResults(String),
+    #[error("no XFAIL line cites {0}")]
+    NotCited(String),
     #[error("no run is recorded yet")]
     NoRuns,
     #[error("no run of {0} is recorded")]

@@ -31,6 +31,7 @@ mod settings;
 mod testing;
 mod verdict;
 mod vulkan;
+mod xfail;
 
 pub use bisect::{BisectCheck, BisectOutcome, BisectRequest};
 pub use cache::{CacheInfo, CacheSharing};
@@ -60,3 +61,4 @@ pub use request::{BuildFlags, Target, Tests};
 pub use runs::{CompareOutcome, DiffOutcome, RunReport};
 pub use verdict::Verdict;
 pub use vulkan::{Blame, DriverChange, DriverList, DriverStatus, describe_source};
+pub use xfail::{XfailEdits, XfailListing, XfailScope, XfailSuggestions};

@@ -54,6 +54,9 @@ pub struct Setup {
     pub driver: Option<String>,
     /// The Vulkan device, with its driver's version.
     pub device: Option<String>,
+    /// For each offload suite, the features that lit gave it, where they are known.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub features: BTreeMap<String, BTreeSet<String>>,
     /// See [`Setup::record_environment`].
     pub environment: BTreeMap<String, String>,
 }
@@ -157,6 +160,26 @@ impl Setup {
                 .unwrap_or(format!("{}, of unknown version", it.path))
         };
         self.validator = Some(found.map_or("none".into(), describe));
+    }
+
+    /// Whether the offload suite gives both the same features: they have one device,
+    /// and one configuration of the suite.
+    pub fn has_features_of(&self, other: &Self) -> bool {
+        let key = |setup: &Self| {
+            let suite = setup.checkouts.get("offload")?;
+            let config = suite
+                .changes
+                .as_ref()?
+                .get(Utf8Path::new("test/lit.cfg.py"));
+            let has_images = setup.checkouts.contains_key("golden");
+            Some((
+                setup.device.clone()?,
+                suite.commit.clone()?,
+                config.cloned(),
+                has_images,
+            ))
+        };
+        key(self).is_some_and(|own| Some(own) == key(other))
     }
 
     /// Whether lit was told, for this run alone, to excuse or pass over tests.

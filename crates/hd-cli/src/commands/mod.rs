@@ -16,3 +16,4 @@ pub mod shell;
 pub mod test;
 pub mod vulkan;
 pub mod workspace;
+pub mod xfail;

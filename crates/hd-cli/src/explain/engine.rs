@@ -28,6 +28,7 @@ impl From<&Error> for Failure {
             Triage(error) => error.into(),
             Vulkan(error) => error.into(),
             Codegraph(error) => error.into(),
+            Xfail(error) => error.into(),
             Interrupted | LitStopped | CutShort | CutShortOfBaseline => failed("interrupted"),
 
             Setting { near, .. } => refused("setting").near(near),
@@ -132,10 +133,19 @@ impl From<&Error> for Failure {
                 .near(near)
                 .suggest("list the runs", "hd runs"),
             NoSuchReport(_) => {
-                refused("run").hint("outside a workspace a RUN can only be a lit JSON report")
+                refused("run").hint("outside a workspace a RUN can only be a report or a log")
             }
             NeitherRunNorTest(cause, run) => {
                 Self::from(&**cause).hint(format!("nor is it a test of {run}"))
+            }
+            SeveralJobs(_, example) => refused("run").hint(format!(
+                "choose one by part of its name, as in {}",
+                shell_line([example])
+            )),
+            NotInSuite(_) => refused("target").hint("go to one, or name its path"),
+            NoOffloadResults(_) => refused("run"),
+            NotCited(_) => {
+                refused("selector").suggest("see which issues are cited", "hd xfail list")
             }
             NoRuns => refused("run").suggest("make one", "hd test"),
             NeverTested(name) => {

@@ -12,5 +12,6 @@ mod resolve;
 mod triage;
 mod vulkan;
 mod worktree;
+mod xfail;
 
 pub use bisect::{because, end_name};

@@ -10,10 +10,14 @@ impl From<&Error> for Failure {
             Error::TruncatedReport { .. } => Self::refused("report", error)
                 .hint("lit was killed as it wrote the file, or the copy is incomplete"),
             Error::NotAReport { .. } => Self::refused("report", error)
-                .hint("lit writes one with `-o FILE`; its log and its xunit file will not do"),
+                .hint("lit writes one with `-o FILE`"),
             Error::ReportPastLimit { .. } => {
                 Self::refused("report", error).hint("run fewer tests at a time, or quieter ones")
             }
+            Error::NoResults { .. } => Self::refused("report", error)
+                .hint("a RUN may be lit's output, JSON or xunit, a CI log, or a zip or directory of those"),
+            Error::BadZip { .. } | Error::BadXunit { .. } => Self::refused("report", error),
+            Error::LogPastLimit { .. } => Self::refused("report", error).hint("give the log of one job"),
             Error::NoSuchName { near, .. } => Self::refused("run", error)
                 .near(near)
                 .suggest("list the runs", "hd runs"),

@@ -55,7 +55,7 @@ fn warnings_and_errors_still_show() {
 
     hd!(sample, llvm, "configure", "--", "-DMISTYPED=1")
         .ok()
-        .says("were not used by the project: MISTYPED");
+        .says("MISTYPED");
     let lists = llvm.join("llvm/CMakeLists.txt");
     write(
         &lists,

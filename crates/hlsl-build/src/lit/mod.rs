@@ -2,6 +2,7 @@
 
 mod command;
 mod ending;
+mod listing;
 mod options;
 mod requested;
 mod run_lines;
@@ -16,6 +17,7 @@ mod unit;
 pub(crate) use command::with_variables;
 pub use ending::Ending;
 pub(crate) use ending::after_tests;
+pub use listing::{Features, features_of};
 pub use options::Options;
 pub(crate) use requested::Request;
 pub use requested::Requested;

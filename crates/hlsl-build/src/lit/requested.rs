@@ -6,13 +6,13 @@ use std::collections::HashSet;
 use camino::{Utf8Path, Utf8PathBuf};
 use fancy_regex::RegexBuilder;
 use hlsl_fs::Environment;
-use hlsl_process::{CancelToken, Process};
+use hlsl_process::CancelToken;
 
-use super::options::NARROWING_VARIABLES;
+use super::Options;
+use super::listing::{Features, Listing};
 use super::selector::SEPARATOR;
-use super::{Options, with_variables};
 use crate::plan::Action;
-use crate::{Error, Result, Step, orphans};
+use crate::{Result, Step};
 
 /// Typed options that leave out tests which only lit could name.
 const UNPREDICTABLE: [&str; 3] = ["--filter-failed", "--exclude-xfail", "--no-gtest-sharding"];
@@ -60,19 +60,14 @@ pub struct Requested {
     has_unnamed: bool,
     is_narrowed_by_tree: bool,
     empty_input: Option<Utf8PathBuf>,
+    features: Features,
 }
 
 impl Requested {
     /// Asks lit to list the tests, unless `step` names only files. This runs no
     /// test, and may be called while the step itself runs.
     pub fn of(step: &Step, env: &Environment, cancel: &CancelToken) -> Result<Self> {
-        let Action::Test {
-            tree,
-            variables,
-            request,
-            ..
-        } = &step.action
-        else {
+        let Action::Test { tree, request, .. } = &step.action else {
             return Ok(Self::default());
         };
         if request.are_files && !request.options.narrows() {
@@ -81,28 +76,15 @@ impl Requested {
                 ..Self::default()
             });
         }
-        let mut env = with_variables(env, variables);
-        NARROWING_VARIABLES.iter().for_each(|name| env.remove(name));
-        let mut lit = env.command(&step.argv()[0]);
-        lit.args(&step.argv()[1..]).arg("--show-tests");
-        lit.current_dir(&request.options.cwd);
-        lit.env(orphans::MARKER, tree.dir());
-        lit.env("PYTHONIOENCODING", "utf-8");
-        let is_cancelled = || cancel.is_cancelled();
-        let output = Process::new(&mut lit).cancel_when(&is_cancelled).output();
-        let output = output.map_err(std::io::Error::from)?;
-        let stdout = String::from_utf8_lossy(&output.stdout);
-        let Some((_, listed)) = stdout.split_once("-- Available Tests --") else {
-            let stderr = String::from_utf8_lossy(&output.stderr).trim_end().into();
-            return Err(Error::TestsNotListed { stderr });
-        };
-        let names = Vec::from_iter(listed.lines().filter_map(|it| it.strip_prefix("  ")));
+        let listing = Listing::of(step, env, cancel)?;
+        let names = Vec::from_iter(listing.tests.iter().map(String::as_str));
         let mut sources = request
             .inputs
             .iter()
             .filter(|it| !it.starts_with(tree.dir()));
         Ok(Self {
             empty_input: sources.find(|input| !holds_any(input, &names)).cloned(),
+            features: listing.features,
             ..Self::narrowed(names, request)
         })
     }
@@ -144,6 +126,11 @@ impl Requested {
     /// A source path that holds no test. lit passes over one beside a good one.
     pub fn empty_input(&self) -> Option<&Utf8Path> {
         self.empty_input.as_deref()
+    }
+
+    /// The suites' features, if lit had to be asked for the tests.
+    pub fn features(&self) -> &Features {
+        &self.features
     }
 
     /// Does to the `names` what lit does, for the options that were typed.

@@ -292,11 +292,11 @@ fn unrun_tests(ctx: &Context, project: &Project) -> Result<RunReport> {
             .map(move |it| format!("OffloadTest-{suite} :: {it}"));
         full_names.filter_map(|it| TestResult::new(&it, Status::Skipped, String::new()))
     });
-    Ok(RunReport {
-        label: checkout.name().into(),
-        run: None,
-        report: tests.collect(),
-    })
+    Ok(RunReport::new(
+        checkout.name().into(),
+        None,
+        tests.collect(),
+    ))
 }
 
 /// Where LLVM and DXC keep the tests of a suite such as `Clang`.

@@ -61,7 +61,7 @@ impl Engine {
                 let id = recorded.run.as_ref().map(|run| format!("run {}", run.id()));
                 let label = Vec::from_iter(driver.name(&built).into_iter().chain(id)).join(", ");
                 let (run, report) = (recorded.run, recorded.lit.report);
-                made.push((RunReport { label, run, report }, recorded.lit.state));
+                made.push((RunReport::new(label, run, report), recorded.lit.state));
             }
             runs::prune(executor.ctx);
             let mut outcome = CompareOutcome::of(made)?;

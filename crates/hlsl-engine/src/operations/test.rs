@@ -120,6 +120,8 @@ impl Engine {
             drop(built);
             let (report, state, run) = (recorded.lit.report, recorded.lit.state, recorded.run);
             let is_usable = state == RunState::Complete && report.executed() > 0;
+            let mut baseline = baseline.clone();
+            baseline.iter_mut().for_each(|it| it.align_with(&report));
             let held_against = baseline.as_ref().map(|baseline| Baseline {
                 report: &baseline.report,
                 needs_every_suite: selected.is_everything(),
@@ -132,17 +134,14 @@ impl Engine {
                 report.get(test.suite(), test.name()).is_some()
                     || !is_filtered && selected.includes(test, &report)
             };
-            let baseline = baseline.as_ref().map(|it| RunReport {
-                label: it.label.clone(),
-                run: it.run.clone(),
-                report: it
-                    .report
+            if let Some(RunReport { report, .. }) = &mut baseline {
+                *report = report
                     .tests()
                     .iter()
                     .filter(was_selected)
                     .cloned()
-                    .collect(),
-            });
+                    .collect();
+            }
             let outcome = TestOutcome {
                 not_saved: save(ctx, &request, usable, &verdict).err(),
                 earlier: baseline.or_else(|| previous(&recorded.history?, &report)),
@@ -175,11 +174,8 @@ fn previous(history: &History, report: &Report) -> Option<RunReport> {
     let (report, sources) = history.previous_results(report);
     let (&latest, older) = sources.split_first()?;
     let more = if older.is_empty() { "" } else { " and earlier" };
-    Some(RunReport {
-        label: format!("run {}{more}", latest.id()),
-        run: Some(latest.clone()),
-        report,
-    })
+    let label = format!("run {}{more}", latest.id());
+    Some(RunReport::new(label, Some(latest.clone()), report))
 }
 
 /// A name may be a baseline's only protection, so a bad run does not take it.

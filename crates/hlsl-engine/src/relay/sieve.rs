@@ -11,7 +11,7 @@ use crate::Event;
 const HELD_LINES: usize = 30;
 
 /// How compilers, linkers, TableGen and CMake word a warning or an error.
-const DIAGNOSTICS: [&str; 8] = [
+const DIAGNOSTICS: [&str; 7] = [
     "warning:",
     "error:",
     ": warning ",
@@ -19,7 +19,21 @@ const DIAGNOSTICS: [&str; 8] = [
     ": fatal error ",
     "CMake Error",
     "CMake Warning at",
-    "CMake Warning:",
+];
+
+/// How CMake heads a warning of its own, such as that of unused variables.
+const CMAKE_ITSELF: &str = "CMake Warning:";
+
+/// What that warning says of every LLVM tree that is configured without the suite.
+const EXPECTED_UNUSED: [&str; 8] = [
+    "",
+    "Manually-specified variables were not used by the project:",
+    "DXC_DIR",
+    "DXC_EXECUTABLE",
+    "DXV_EXECUTABLE",
+    "GOLDENIMAGE_DIR",
+    "OFFLOADTEST_TEST_CLANG",
+    "OFFLOADTEST_USE_CLANG_TIDY",
 ];
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -120,6 +134,9 @@ impl Sieve {
         // CMake's messages are indented under their headings.
         let is_heading = self.program != Program::Other || !plain.starts_with(' ');
         let is_diagnostic = is_heading && DIAGNOSTICS.iter().any(|it| plain.contains(it));
+        let is_of_cmake = (self.held.iter()).any(|it| super::without_colours(it) == CMAKE_ITSELF);
+        let is_diagnostic =
+            is_diagnostic || is_of_cmake && !EXPECTED_UNUSED.contains(&plain.trim());
         match self.shows_block || self.is_wanted || self.skips_command || is_diagnostic {
             true => self.show(line, emit),
             false => self.hold(line),
@@ -213,6 +230,8 @@ mod tests {
                       2>CMake Warning:\n2>  variables were not used\n-- Done";
         let shown = "CMake Warning:\n  variables were not used";
         assert_eq!(excerpts(Program::Other, output, false), shown);
+        let expected = "2>CMake Warning:\n2>\n2>    GOLDENIMAGE_DIR\n-- Done";
+        assert_eq!(excerpts(Program::Other, expected, false), "");
     }
 
     #[test]

@@ -69,8 +69,8 @@ impl Engine {
     /// Joins runs that exist, cut down to the tests that `selectors` name, if any.
     pub fn compare_runs(&self, runs: &[String], selectors: &[String]) -> Result<CompareOutcome> {
         let ctx = Context::of(self);
-        let runs = runs.iter().map(|word| RunReport::look_up(&ctx, word));
-        let mut runs = runs.collect::<Result<Vec<_>>>()?;
+        let runs = runs.iter().map(|word| RunReport::look_up_each(&ctx, word));
+        let mut runs = Vec::from_iter(runs.collect::<Result<Vec<_>>>()?.into_iter().flatten());
         let mut names = HashSet::new();
         for selector in selectors {
             let tests = Vec::from_iter(runs.iter().flat_map(|run| run.report.search(selector)));
@@ -90,8 +90,10 @@ impl Engine {
     /// Finds two runs, and judges the second by the first.
     pub fn diff(&self, before: &str, after: &str) -> Result<DiffOutcome> {
         let ctx = Context::of(self);
-        let before = RunReport::look_up(&ctx, before)?;
-        let after = RunReport::look_up(&ctx, after)?;
+        let mut before = RunReport::look_up(&ctx, before)?;
+        let mut after = RunReport::look_up(&ctx, after)?;
+        before.align_with(&after.report);
+        after.align_with(&before.report);
         if let Some(why) = before.incompleteness() {
             ctx.warn(format!(
                 "{why}, so the tests that it did not reach count as added"
@@ -101,7 +103,10 @@ impl Engine {
         // Finding no regression means something only if one could have been found.
         let empty =
             (after.report.executed() == 0).then(|| format!("{} executed no test", after.label));
-        let verdict = match after.incompleteness().or(empty) {
+        let may_have_passed = before.has_unnamed_tests() && diff.new_failures().next().is_some();
+        let unnamed = may_have_passed
+            .then(|| format!("{} does not name the tests that passed", before.label));
+        let verdict = match after.incompleteness().or(empty).or(unnamed) {
             _ if diff.regressed().next().is_some() => Verdict::Regressed,
             Some(why) => Verdict::Inconclusive(Error::DiffHasGaps(why).into()),
             None if diff.in_both() == 0 => Verdict::Inconclusive(Error::NothingInCommon.into()),

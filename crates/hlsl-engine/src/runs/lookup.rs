@@ -1,15 +1,17 @@
 //! What a word for a run means.
 
+use camino::Utf8Path;
 use hlsl_triage::Error::{NoSuchName, NoSuchRun};
 use hlsl_triage::{Report, Run, RunState, Setup, Store};
 use hlsl_worktree::Error::NoMatch;
 use hlsl_worktree::{Spec, Worktree};
 
+use super::outside::{Outside, OutsideInput};
 use super::store::{history, owner, owner_name, store};
 use crate::context::Context;
 use crate::{Error, Result};
 
-/// The results of a recorded run, or of a lit report from elsewhere.
+/// The results of a recorded run, or of a report or log from elsewhere.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct RunReport {
@@ -19,63 +21,54 @@ pub struct RunReport {
     pub run: Option<Run>,
     /// Each test's result.
     pub report: Report,
+    pub(super) outside: Option<Outside>,
+}
+
+/// What a word for a run has turned out to be.
+pub(crate) enum Named<'a> {
+    Recorded(Box<RunReport>),
+    Outside(OutsideInput<'a>),
 }
 
 impl RunReport {
-    /// How it was made, if it was recorded.
-    pub fn setup(&self) -> Option<&Setup> {
-        self.run.as_ref().map(Run::setup)
+    pub(crate) fn new(label: String, run: Option<Run>, report: Report) -> Self {
+        Self {
+            label,
+            run,
+            report,
+            outside: None,
+        }
     }
 
-    /// Tries `word` as an id, a name, a file and a worktree, in that order.
+    /// How it was made, as far as that is known.
+    pub fn setup(&self) -> Option<&Setup> {
+        let outside = || self.outside.as_ref()?.setup.as_ref();
+        self.run.as_ref().map(Run::setup).or_else(outside)
+    }
+
     pub(crate) fn look_up(ctx: &Context, word: &str) -> Result<Self> {
         Self::look_up_from(ctx, word, ctx.find(None).ok().as_ref())
     }
 
     /// The same, where a name is first looked for among those of `here`.
     pub(crate) fn look_up_from(ctx: &Context, word: &str, here: Option<&Worktree>) -> Result<Self> {
-        let file = ctx.cwd.join(word);
-        // Not `is_file`, so that a pipe will do.
-        let is_report = file.exists() && !file.is_dir();
-        let read_report = || {
-            let (label, report) = (word.into(), Report::read(&file)?);
-            Ok(Self {
-                label,
-                run: None,
-                report,
-            })
-        };
-        let workspace = match ctx.workspace_if_any()? {
-            Some(workspace) => workspace,
-            None if is_report => return read_report(),
-            None => return Err(Error::NoSuchReport(word.into())),
-        };
-        let runs = store(workspace);
-        let unrecorded =
-            match (word.parse()).map_or_else(|_| named(&runs, word, here), |id| runs.run(id)) {
-                Ok(run) if word == run.id().to_string() => return Self::of_run(ctx, run, None),
-                Ok(run) if here.is_some_and(|here| *run.owner() == owner(here)) => {
-                    return Self::of_run(ctx, run, Some(word));
-                }
-                Ok(run) => {
-                    let whose = owner_name(run.owner()).to_owned();
-                    let mut found = Self::of_run(ctx, run, Some(word))?;
-                    found.label += &format!(" of {whose}");
-                    return Ok(found);
-                }
-                Err(NoSuchRun { .. } | NoSuchName { .. }) if is_report => return read_report(),
-                Err(error @ (NoSuchRun { .. } | NoSuchName { .. })) => error,
-                Err(error) => return Err(error.into()),
-            };
-        match (workspace.find_any(&Spec::new(word), &ctx.cwd), unrecorded) {
-            (Ok(worktree), _) => Self::of_run(ctx, latest(ctx, &worktree)?, Some(word)),
-            (Err(NoMatch { near: specs, .. }), NoSuchName { near, .. }) => Err(Error::NoSuchRun {
-                word: word.into(),
-                near: [near, specs].concat(),
-            }),
-            (Err(NoMatch { .. }), unrecorded) => Err(unrecorded.into()),
-            (Err(error), _) => Err(error.into()),
+        match Named::find(ctx, word, here)? {
+            Named::Recorded(run) => Ok(*run),
+            Named::Outside(input) => input.into_one(ctx),
         }
+    }
+
+    /// The same, with a run for each job of a log.
+    pub(super) fn look_up_each(ctx: &Context, word: &str) -> Result<Vec<Self>> {
+        Ok(
+            match Named::find(ctx, word, ctx.find(None).ok().as_ref())? {
+                Named::Recorded(run) => vec![*run],
+                Named::Outside(input) => {
+                    let jobs = input.into_jobs(ctx)?.into_iter();
+                    Vec::from_iter(jobs.map(|(label, job)| Self::of_job(ctx, label, job)))
+                }
+            },
+        )
     }
 
     /// The first of the [`recent`] runs.
@@ -85,21 +78,69 @@ impl RunReport {
 
     pub(super) fn of_run(ctx: &Context, run: Run, alias: Option<&str>) -> Result<Self> {
         let id = run.id();
-        Ok(Self {
-            label: alias.map_or(format!("run {id}"), |alias| format!("{alias}, run {id}")),
-            report: store(ctx.workspace()?).report(&run)?,
-            run: Some(run),
-        })
+        let label = alias.map_or(format!("run {id}"), |alias| format!("{alias}, run {id}"));
+        let report = store(ctx.workspace()?).report(&run)?;
+        Ok(Self::new(label, Some(run), report))
     }
 
-    /// A report from elsewhere is taken at its word.
-    pub(super) fn state(&self) -> RunState {
-        self.run.as_ref().map_or(RunState::Complete, Run::state)
+    /// How far it got. A JSON report from elsewhere is taken at its word.
+    pub fn state(&self) -> RunState {
+        let outside = self.outside.as_ref().map(|it| it.state);
+        let recorded = self.run.as_ref().map(Run::state);
+        recorded.or(outside).unwrap_or(RunState::Complete)
     }
 
     /// Why some of the tests that were asked for may be missing.
     pub(crate) fn incompleteness(&self) -> Option<String> {
         gap(&self.label, self.state())
+    }
+}
+
+impl<'a> Named<'a> {
+    /// Tries `word` as an id, a name, a file, a worktree and a directory of logs, in that order.
+    pub(crate) fn find(ctx: &Context, word: &'a str, here: Option<&Worktree>) -> Result<Self> {
+        let recorded = |run, alias| Ok(Self::Recorded(RunReport::of_run(ctx, run, alias)?.into()));
+        let Some(workspace) = ctx.workspace_if_any()? else {
+            let input = OutsideInput::read(ctx, word)?;
+            return input
+                .map(Self::Outside)
+                .ok_or(Error::NoSuchReport(word.into()));
+        };
+        let runs = store(workspace);
+        let unrecorded =
+            match (word.parse()).map_or_else(|_| named(&runs, word, here), |id| runs.run(id)) {
+                Ok(run) if word == run.id().to_string() => return recorded(run, None),
+                Ok(run) if here.is_some_and(|here| *run.owner() == owner(here)) => {
+                    return recorded(run, Some(word));
+                }
+                Ok(run) => {
+                    let whose = owner_name(run.owner()).to_owned();
+                    let mut found = RunReport::of_run(ctx, run, Some(word))?;
+                    found.label += &format!(" of {whose}");
+                    return Ok(Self::Recorded(found.into()));
+                }
+                Err(error @ (NoSuchRun { .. } | NoSuchName { .. })) => error,
+                Err(error) => return Err(error.into()),
+            };
+        let (path, worktree) = (
+            ctx.cwd.join(word),
+            workspace.find_any(&Spec::new(word), &ctx.cwd),
+        );
+        // A path fits the worktree that it lies in, where logs may have been saved.
+        let is_label = !word.starts_with('.') && !Utf8Path::new(word).is_absolute();
+        let is_worktree = worktree.is_ok() && is_label && (path.is_dir() || !path.exists());
+        if !is_worktree && let Some(input) = OutsideInput::read(ctx, word)? {
+            return Ok(Self::Outside(input));
+        }
+        match (worktree, unrecorded) {
+            (Ok(worktree), _) => recorded(latest(ctx, &worktree)?, Some(word)),
+            (Err(NoMatch { near: specs, .. }), NoSuchName { near, .. }) => Err(Error::NoSuchRun {
+                word: word.into(),
+                near: [near, specs].concat(),
+            }),
+            (Err(NoMatch { .. }), unrecorded) => Err(unrecorded.into()),
+            (Err(error), _) => Err(error.into()),
+        }
     }
 }
 

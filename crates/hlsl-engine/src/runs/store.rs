@@ -1,7 +1,9 @@
 //! The workspace's recorded runs, which follow their worktrees.
 
+use std::collections::BTreeSet;
+
 use camino::{Utf8Path, Utf8PathBuf};
-use hlsl_triage::{History, Locator, Owner, Store};
+use hlsl_triage::{History, Locator, Owner, Run, Setup, Store};
 use hlsl_worktree::{Workspace, Worktree};
 
 use crate::Result;
@@ -49,4 +51,20 @@ pub(crate) fn history(ctx: &Context, worktree: &Worktree) -> Result<History> {
         ));
     }
     Ok(history)
+}
+
+/// The features of `suite` under `setup`, by its own word or that of a like run.
+pub(crate) fn features_in<'a>(
+    runs: &'a [Run],
+    setup: &'a Setup,
+    suite: &str,
+) -> Option<&'a BTreeSet<String>> {
+    let alike = runs
+        .iter()
+        .map(Run::setup)
+        .filter(|it| it.has_features_of(setup));
+    [setup]
+        .into_iter()
+        .chain(alike)
+        .find_map(|it| it.features.get(suite))
 }

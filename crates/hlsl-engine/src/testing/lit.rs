@@ -1,6 +1,6 @@
 //! Runs lit, and finds out whether it ran what was asked for.
 
-use hlsl_build::lit::{Ending, Requested};
+use hlsl_build::lit::{Ending, Features, Requested};
 use hlsl_fs::Environment;
 use hlsl_process::CancelToken;
 use hlsl_triage::{Report, RunState, Status};
@@ -20,6 +20,8 @@ pub(crate) struct LitOutcome {
     pub fault: Option<Error>,
     /// What lit itself said. The tests' output is never in it.
     pub stderr: String,
+    /// Empty if lit was given only files, and so was not asked.
+    pub features: Features,
 }
 
 impl Executor<'_> {
@@ -59,6 +61,7 @@ impl Executor<'_> {
             state: RunState::Complete,
             fault: None,
             stderr: relay.into_stderr(),
+            features: (requested.as_ref()).map_or(Features::new(), |it| it.features().clone()),
         };
         let checked = lit.check_ran(tests, code, requested);
         if let Err(fault) = checked.and_then(|()| inputs.check_unchanged(&lit.report)) {
@@ -92,6 +95,7 @@ impl LitOutcome {
             state: RunState::Error,
             fault: Some(fault),
             stderr: String::new(),
+            features: Features::new(),
         }
     }
 

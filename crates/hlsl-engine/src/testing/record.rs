@@ -7,6 +7,7 @@ use std::thread;
 
 use camino::Utf8PathBuf;
 use hlsl_build::BuiltFrom;
+use hlsl_build::lit::{Suite, features_of};
 use hlsl_fs::Environment;
 use hlsl_triage::{Checkout, Compiler, History, Recording, Run, Setup, Store};
 use hlsl_worktree::{Kind, Worktree};
@@ -53,8 +54,9 @@ impl Executor<'_> {
         });
         let (lit, mut history) = (observed.lit, None);
         let finished = begun.and_then(|(mut recording, earlier)| {
-            history = Some(earlier);
             *recording.setup_mut() = observed.setup;
+            self.find_features(tests, driver, &lit, &earlier, recording.setup_mut());
+            history = Some(earlier);
             Ok(recording.finish(&lit.report, lit.state)?)
         });
         let run =
@@ -65,6 +67,37 @@ impl Executor<'_> {
             history,
             failed_on_lavapipe: observed.failed_on_lavapipe,
         })
+    }
+
+    /// Notes the suites' features, which `XFAIL` lines are made from. To start lit for
+    /// them takes as long as a test, so that is done only if they are likely to be used.
+    fn find_features(
+        &self,
+        tests: &BuiltTests,
+        driver: &TestDriver,
+        lit: &LitOutcome,
+        earlier: &History,
+        setup: &mut Setup,
+    ) {
+        setup.features = lit.features.clone();
+        let suites = Vec::from_iter(
+            tests
+                .suites
+                .iter()
+                .map(Suite::name)
+                .filter(|it| *it != "unit"),
+        );
+        for suite in &suites {
+            let known = runs::features_in(earlier.runs(), setup, suite).cloned();
+            setup
+                .features
+                .extend(known.map(|it| (suite.to_string(), it)));
+        }
+        let is_unknown = |suite| suites.contains(&suite) && !setup.features.contains_key(suite);
+        if lit.fault.is_none() && lit.report.failures().any(|it| is_unknown(it.suite())) {
+            let asked = features_of(&tests.step, &driver.env, &self.ctx.cancel);
+            setup.features.extend(asked.unwrap_or_default());
+        }
     }
 
     /// What is known of a run's set-up without asking any program.

@@ -38,7 +38,7 @@ pub use job::{Flaky, Job};
 pub use limit::Limit;
 pub use machine::Os;
 
-use crate::{Result, Status, TestResult};
+use crate::Result;
 
 /// The jobs that one input holds. There is at least one.
 #[derive(Clone, Debug, PartialEq)]
@@ -81,14 +81,4 @@ impl Results {
     pub fn into_one(self, label: Option<&str>) -> Result<Job> {
         choice::merge(choice::select(self.jobs, label)?)
     }
-}
-
-/// `None` when the name has no suite.
-fn new_result(full_name: &str, status: Status, output: String) -> Option<TestResult> {
-    serde_json::from_value(serde_json::Value::from_iter([
-        ("name", full_name.into()),
-        ("code", String::from(status)),
-        ("output", output),
-    ]))
-    .ok()
 }

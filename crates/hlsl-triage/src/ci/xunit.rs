@@ -7,7 +7,7 @@ use quick_xml::events::{BytesStart, Event};
 use quick_xml::{Reader, XmlVersion};
 
 use super::limit::{Budget, Limit, Stop, shorten};
-use super::{Caveat, Job, new_result};
+use super::{Caveat, Job};
 use crate::{Error, Status, TestResult};
 
 /// lit's own elements go four deep.
@@ -176,7 +176,7 @@ impl Xunit {
         budget.spend(Limit::Tests, 1)?;
         budget.spend(Limit::Kept, name.len() + case.output.len())?;
         self.tests
-            .extend(new_result(&name, case.status, case.output));
+            .extend(TestResult::new(&name, case.status, case.output));
         Ok(())
     }
 

@@ -3,7 +3,7 @@
 use hlsl_engine::{ShaderCompiler, ShaderOutcome, ShaderRequest};
 
 use crate::args::BuildOptions;
-use crate::output::{ACCENT, BAD, BOLD, GOOD};
+use crate::output::{BOLD, coloured_diff};
 use crate::{Context, Outcome};
 
 #[derive(clap::Args)]
@@ -68,7 +68,7 @@ pub fn run(ctx: &Context, args: &Args) -> Outcome {
 
 fn text(outcome: &ShaderOutcome) -> String {
     match (&outcome.diff, outcome.shaders.as_slice()) {
-        (Some(diff), _) => diff.lines().map(coloured).collect(),
+        (Some(diff), _) => coloured_diff(diff),
         (None, [only]) => only.text.clone(),
         (None, all) => {
             let titled = all
@@ -77,14 +77,4 @@ fn text(outcome: &ShaderOutcome) -> String {
             Vec::from_iter(titled).join("\n")
         }
     }
-}
-
-fn coloured(line: &str) -> String {
-    let style = match line.chars().next() {
-        Some('-') => BAD,
-        Some('+') => GOOD,
-        Some('@') => ACCENT,
-        _ => Default::default(),
-    };
-    format!("{style}{line}{style:#}\n")
 }

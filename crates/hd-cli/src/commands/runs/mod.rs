@@ -16,9 +16,10 @@ pub use wording::test_json;
 
 use crate::{Context, Outcome};
 
-const RUN_HELP: &str = "\
-A RUN is an id, a name given with --save, a lit JSON report, or a worktree
-SPEC for its latest run.";
+pub const RUN_HELP: &str = "\
+A RUN is an id, a name given with --save, or a worktree SPEC for its latest run.
+It may also be lit's output, JSON or xunit, a CI log, a zip or directory of
+those, or - for stdin. FILE#NAME chooses the job whose name contains NAME.";
 
 #[derive(clap::Subcommand)]
 pub enum Command {

@@ -1,7 +1,7 @@
 //! `hd show`.
 
 use hlsl_engine::RunReport;
-use hlsl_triage::{Checkout, Run, TestResult};
+use hlsl_triage::{Checkout, Run, RunState, Setup, TestResult};
 use serde_json::{Value, json};
 
 use super::summary::{self, Limits};
@@ -33,37 +33,52 @@ pub fn run(ctx: &Context, args: &Args) -> Outcome {
 fn show_run(ctx: &Context, shown: &RunReport) -> Outcome {
     let json = ctx.out.is_json().then(|| {
         let mut json = shown.run.as_ref().map_or_else(
-            || json!({ "counts": shown.report.counts() }),
+            || json!({ "counts": shown.report.counts(), "state": shown.state() }),
             wording::run_json,
         );
         json["run"] = json!(shown.run.as_ref().map(Run::id));
+        json["caveats"] = wording::caveats_json(shown);
         json["setup"] = json!(shown.setup());
         json["tests"] = shown.report.tests().iter().map(test_json).collect();
         json
     });
     ctx.out.result(json, || {
-        let rows = shown.run.as_ref().map(setup_rows);
+        let rows = shown.setup().map(|it| setup_rows(it, shown.run.as_ref()));
         let setup = rows.map_or(String::new(), |rows| ctx.out.shorten(columns(&rows)) + "\n");
         let failures = summary::failures(&shown.report, Limits::NONE);
         let (label, counts) = (&shown.label, wording::counts(&shown.report.counts()));
-        format!("{BOLD}{label}{BOLD:#}\n{setup}{failures}{counts}")
+        let gap = if shown.state() == RunState::Complete {
+            ""
+        } else {
+            "; the run is incomplete"
+        };
+        format!("{BOLD}{label}{BOLD:#}\n{setup}{failures}{counts}{gap}")
     })
 }
 
-fn setup_rows(run: &Run) -> Vec<Vec<String>> {
-    let setup = run.setup();
+fn setup_rows(setup: &Setup, run: Option<&Run>) -> Vec<Vec<String>> {
     let mut rows = Vec::new();
     let mut add = |label: &str, lines: Vec<String>| {
         let labels = std::iter::once(label).chain(std::iter::repeat(""));
         rows.extend((labels.zip(lines)).map(|(label, line)| vec![format!("  {label}"), line]));
     };
-    let took = (run.elapsed()).map_or(String::new(), |it| format!(", {:.1} s", it.as_secs_f64()));
-    let started = wording::started(run, "%Y-%m-%d %H:%M:%S %Z");
-    add("command", vec![shell_line(&setup.command)]);
-    add("worktree", vec![run.worktree().to_string()]);
-    add("started", vec![format!("{started}{took}, {}", run.state())]);
+    if let Some(run) = run {
+        let took =
+            (run.elapsed()).map_or(String::new(), |it| format!(", {:.1} s", it.as_secs_f64()));
+        let started = wording::started(run, "%Y-%m-%d %H:%M:%S %Z");
+        add("command", vec![shell_line(&setup.command)]);
+        add("worktree", vec![run.worktree().to_string()]);
+        add("started", vec![format!("{started}{took}, {}", run.state())]);
+    }
     for (kind, checkout) in &setup.checkouts {
-        add(kind, checkout_lines(checkout));
+        let of_log = || {
+            vec![format!(
+                "{} {}",
+                checkout.path,
+                checkout.commit.as_deref().unwrap_or_default()
+            )]
+        };
+        add(kind, run.map_or_else(of_log, |_| checkout_lines(checkout)));
     }
     for (name, compiler) in &setup.compilers {
         let lines = (compiler.version.iter().cloned()).chain([compiler.path.to_string()]);

@@ -138,7 +138,17 @@ pub fn run_json(run: &Run) -> Value {
     })
 }
 
-pub fn label_json(RunReport { label, run, .. }: &RunReport) -> Value {
-    let run = run.as_ref();
-    json!({ "label": label, "run": run.map(Run::id), "state": run.map(Run::state) })
+pub fn label_json(shown: &RunReport) -> Value {
+    let run = shown.run.as_ref();
+    let is_known = run.is_some() || !shown.caveats().is_empty();
+    json!({
+        "label": shown.label,
+        "run": run.map(Run::id),
+        "state": is_known.then(|| shown.state()),
+        "caveats": caveats_json(shown),
+    })
+}
+
+pub fn caveats_json(shown: &RunReport) -> Value {
+    shown.caveats().iter().map(ToString::to_string).collect()
 }

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 
 use super::audit::Shown;
 use super::syntax::{CUSTOM, Header, LitLine, StatusLine};
-use crate::ci::{Caveat, new_result};
+use crate::ci::Caveat;
 use crate::{Status, TestResult};
 
 #[derive(Default)]
@@ -137,7 +137,7 @@ impl Run {
         ];
         (found.into_iter().flatten()).for_each(|caveat| caveat.add_to(caveats));
         let entries = self.entries.into_iter();
-        tests.extend(entries.filter_map(|it| new_result(&it.name, it.status, it.output)));
+        tests.extend(entries.filter_map(|it| TestResult::new(&it.name, it.status, it.output)));
     }
 
     /// Adds the tests that only the closing lists name, and drops the shards.
