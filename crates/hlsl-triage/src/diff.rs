@@ -182,7 +182,8 @@ fn reached(report: &Report) -> impl Iterator<Item = &TestResult> {
 fn classify(before: &TestResult, after: &TestResult) -> Option<ChangeKind> {
     let (was, is) = (before.status(), after.status());
     let passes = |status: &Status| status.commands_succeeded() && !status.is_failure();
-    let stage = |test: &TestResult| test.failure().map(|failure| failure.stage());
+    // Only one of the runs may have had a validator.
+    let stage = |test: &TestResult| test.failure_in_log().map(|failure| failure.stage());
     if was == is {
         let moved = is.is_failure() && stage(before) != stage(after);
         moved.then_some(ChangeKind::Changed)

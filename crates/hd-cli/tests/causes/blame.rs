@@ -42,6 +42,9 @@ fn an_invalid_module_is_the_validate_stage_and_a_valid_one_is_not() {
             "{message}"
         );
     }
+    hd!(sample, offload, "diff", "1", "2")
+        .ok()
+        .never_says("Otherwise changed");
     hd!(sample, offload, "show", "invalid")
         .ok()
         .says("rejects invalid.test.tmp.o")

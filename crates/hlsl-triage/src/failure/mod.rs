@@ -37,6 +37,15 @@ impl TestResult {
     /// Where and how its commands failed, expectedly or not. `None` when they
     /// succeeded or were never run.
     pub fn failure(&self) -> Option<Failure> {
+        let Some(invalid) = self.invalid_module() else {
+            return self.failure_in_log();
+        };
+        let printed = Vec::from_iter(invalid.output.lines());
+        Some(Failure::new(Stage::Validate, invalid.message(), &printed))
+    }
+
+    /// The same, whatever a validator has said since.
+    pub(crate) fn failure_in_log(&self) -> Option<Failure> {
         let failed = self.status().was_executed() && !self.status().commands_succeeded();
         failed.then(|| Failure::of(self))
     }
@@ -70,10 +79,6 @@ impl Failure {
     }
 
     fn of(test: &TestResult) -> Self {
-        if let Some(invalid) = test.invalid_module() {
-            let printed = Vec::from_iter(invalid.output.lines());
-            return Self::new(Stage::Validate, invalid.message(), &printed);
-        }
         let transcript = Transcript::parse(test.output());
         match (transcript.culprit(), &transcript.objected_to) {
             (Some(process), _) | (None, Some(process)) => Self::of_process(process),
