@@ -184,7 +184,11 @@ fn classify(before: &TestResult, after: &TestResult) -> Option<ChangeKind> {
     let passes = |status: &Status| status.commands_succeeded() && !status.is_failure();
     // Only one of the runs may have had a validator.
     let stage = |test: &TestResult| test.failure_in_log().map(|failure| failure.stage());
-    if was == is {
+    if before.fails_only_validation() && is.is_failure() && !after.fails_only_validation() {
+        Some(ChangeKind::Regressed)
+    } else if before.fails_only_validation() && passes(is) && !after.is_validated() {
+        Some(ChangeKind::Changed)
+    } else if was == is {
         let moved = is.is_failure() && stage(before) != stage(after);
         moved.then_some(ChangeKind::Changed)
     } else if is.is_failure() && (!was.is_failure() || was.commands_succeeded()) {

@@ -23,6 +23,16 @@ pub struct TestResult {
     output: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     invalid_module: Option<Box<InvalidModule>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    validation: Option<Validation>,
+}
+
+/// What became of a test whose passing, too, depended on a validator and the layer.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum Validation {
+    AsInLit,
+    FailedAPass,
 }
 
 const SEPARATOR: &str = " :: ";
@@ -34,6 +44,7 @@ struct Entry {
     elapsed: Option<f64>,
     output: Option<String>,
     invalid_module: Option<Box<InvalidModule>>,
+    validation: Option<Validation>,
 }
 
 impl TryFrom<Entry> for TestResult {
@@ -52,6 +63,7 @@ impl TryFrom<Entry> for TestResult {
             elapsed: entry.elapsed,
             output: output.unwrap_or_default(),
             invalid_module: entry.invalid_module,
+            validation: entry.validation,
         })
     }
 }
@@ -65,31 +77,39 @@ impl TestResult {
             elapsed: None,
             output: Some(output),
             invalid_module: None,
+            validation: None,
         };
         entry.try_into().ok()
     }
 
-    /// The same result, with the blame on this module. A pass becomes a failure.
+    /// The same result, with the blame for its failure on this module.
     #[must_use]
     pub fn with_invalid_module(mut self, module: InvalidModule) -> Self {
         self.invalid_module = Some(module.into());
-        self.failed_if_passed()
+        self
     }
 
-    /// The same result, but a pass that Vulkan's validation layer objected to is a failure.
+    /// The result of a test whose modules have been judged, and that ran under Vulkan's
+    /// validation layer. A pass becomes a failure if either objected.
     #[must_use]
-    pub fn heeding_layer(self) -> Self {
-        match Transcript::parse(&self.output).objected_to.is_some() {
-            true => self.failed_if_passed(),
-            false => self,
-        }
-    }
-
-    fn failed_if_passed(mut self) -> Self {
-        if self.status.commands_succeeded() && !self.status.is_failure() {
-            self.status = Status::Fail;
+    pub fn validated(mut self) -> Self {
+        let has_passed = self.status.commands_succeeded() && !self.status.is_failure();
+        let is_objected_to = has_passed && Transcript::parse(&self.output).objected_to.is_some();
+        self.validation = Some(Validation::AsInLit);
+        if is_objected_to || has_passed && self.invalid_module.is_some() {
+            (self.status, self.validation) = (Status::Fail, Some(Validation::FailedAPass));
         }
         self
+    }
+
+    /// Whether it is [validated](Self::validated).
+    pub fn is_validated(&self) -> bool {
+        self.validation.is_some()
+    }
+
+    /// Whether it passed in lit, and is red only for being [validated](Self::validated).
+    pub fn fails_only_validation(&self) -> bool {
+        self.validation == Some(Validation::FailedAPass)
     }
 
     /// The module that a validator rejected after the test had run.

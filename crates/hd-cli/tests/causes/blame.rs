@@ -62,6 +62,18 @@ fn validate_fails_a_passing_test_whose_module_is_invalid_or_that_the_layer_objec
     let document = test().arg("--validate").exits(1).json();
     assert_eq!(document["tests"][0]["stage"], "validate");
 
+    // Neither a pass without validation nor a worse failure settles that.
+    hd!(sample, offload, "runs", "--save", "invalid").ok();
+    assert_eq!(
+        test().ok().json()["changes"]["fixed"],
+        serde_json::json!([])
+    );
+    hd!(sample, offload, "test", "--failed")
+        .exits(1)
+        .says("--validate");
+    sample.add_test(&offload, "Bugs/a.test", Outcome::FailsToCompile);
+    test().args(["--baseline", "invalid"]).exits(1);
+
     // The module that this leaves behind is no longer the test's.
     sample.add_test(&offload, "Bugs/a.test", Outcome::Passes);
     write(&file, read(&file).replace("%t.o", "%t.spv"));

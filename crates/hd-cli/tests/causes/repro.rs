@@ -32,7 +32,11 @@ fn an_archive_reproduces_the_failure_with_the_workspace_gone_and_gives_nothing_a
     let file = offload.join("test/Bugs/it's.test");
     write(
         &file,
-        format!("{}# Found in {}/notes\n", read(&file), sample.home()),
+        format!(
+            "{}# Found in {}/a and {offload}/b\n",
+            read(&file),
+            sample.home()
+        ),
     );
     let made = hd!(
         sample,
@@ -62,7 +66,13 @@ fn an_archive_reproduces_the_failure_with_the_workspace_gone_and_gives_nothing_a
     }
     assert!(read(dir.join("expected.yaml")).contains("[ 4, 5, 6, 7 ]"));
     assert!(read(dir.join("actual.yaml")).contains("[ 5, 6, 7, 8 ]"));
-    for secret in [sample.home().as_str(), "hunter2", "users/me"] {
+    for secret in [
+        sample.home().as_str(),
+        "hunter2",
+        "users/me",
+        "users-me",
+        "private place",
+    ] {
         sample.run("grep", &dir).args(["-rlF", secret]).exits(1);
     }
 
@@ -118,6 +128,33 @@ fn it_holds_what_this_run_made_and_read_and_its_script_fails_where_the_test_does
     let (made, ran) = repro("golden");
     assert!(has(&made, "files/gradient.txt"), "{made:#}");
     ran.says("expected string not found");
+}
+
+#[test]
+fn its_script_has_the_tests_inputs_and_tells_another_failure_from_the_reported_one() {
+    let sample = Sample::new();
+    let (offload, archive) = (sample.checkout(Repo::Offload), sample.dir().join("a.zip"));
+    write(offload.join("test/Bugs/Inputs/deep/a.h"), "input");
+    write(
+        offload.join("test/Bugs/a.test"),
+        "# RUN: grep -r input %S/Inputs\n# RUN: not true\n",
+    );
+    hd!(sample, offload, "repro", "a.test", "-o", archive)
+        .ok()
+        .never_says("warning");
+    let dir = unpack(&sample, &archive);
+    let run = || sample.run(dir.join("run.sh"), &dir);
+    run().exits(1).says("+ not true");
+    write(dir.join("files/Inputs/deep/a.h"), "other");
+    run().exits(2).says("not the reported failure");
+
+    write(
+        offload.join("test/Bugs/a.test"),
+        "# RUN: cat %S/Inputs/*/a.h\n# RUN: false\n",
+    );
+    hd!(sample, offload, "repro", "a.test", "--force", "-o", archive)
+        .ok()
+        .says("the archive lacks");
 }
 
 #[test]

@@ -86,6 +86,16 @@ fn it_uses_the_tests_own_flags_and_source_whatever_becomes_of_the_test() {
         "{shaders}"
     );
 
+    let joined = read(&file)
+        .replace("\r\n# RUN: %dxc", " && %dxc")
+        .replace("& 3", "- 8");
+    write(&file, joined);
+    shader("two").ok().says("OpISub %int %int_8");
+    shader("two")
+        .args(["--", "-Fo", "a.spv"])
+        .exits(2)
+        .says("hd exec");
+
     sample.add_test(&offload, "Bugs/two.test", Outcome::FailsToCompile);
     let failed = shader("two")
         .exits(1)
@@ -118,7 +128,7 @@ fn it_takes_a_plain_file_or_a_compilers_own_test_and_builds_no_suite() {
     )
     .ok()
     .json();
-    let command = format!("{dxc}/build/bin/dxc '{file}' -T cs_6_2 -Vd");
+    let command = format!("{dxc}/build/bin/dxc '{file}' -Vd -T cs_6_2");
     assert_eq!(document["shaders"][0]["command"], command);
     assert!(!offload.join("build").exists());
     hd!(sample, llvm, "shader", "clang/test/CodeGenHLSL/add.hlsl")

@@ -5,7 +5,7 @@ use std::process::Command;
 use camino::{Utf8Path, Utf8PathBuf};
 use hlsl_build::Stream;
 use hlsl_fs::Environment;
-use hlsl_process::Process;
+use hlsl_process::{Process, Step};
 use hlsl_triage::ListingKind;
 
 use super::{ShaderCompiler, ShaderListing};
@@ -92,14 +92,21 @@ impl Compile {
         self.argv[0] = bin_dir.join(name).into();
     }
 
-    /// `disassembler` is `spirv-dis`, if there is one.
+    /// `extra` are the user's options, and `disassembler` is `spirv-dis`, if there is one.
     pub(super) fn listing(
         &self,
         ctx: &Context,
         emit: Emit,
+        extra: &[String],
         disassembler: Option<&Utf8Path>,
     ) -> Result<ShaderListing> {
         let mut argv = self.arguments_for(emit)?;
+        argv.extend_from_slice(extra);
+        let step = &Step::new(format!("compile with {}", argv[0]));
+        ctx.emit(Event::Step {
+            step,
+            is_brief: false,
+        });
         let shown = shell_line(&argv);
         let dir = tempfile::tempdir()?;
         let module = dir.path().join("module.spv");
@@ -219,5 +226,18 @@ impl Compile {
         let has_no_use = is_clang && added.contains(&"-Vd");
         kept.extend(has_no_use.then(|| "-Wno-unused-command-line-argument".into()));
         Ok(kept)
+    }
+}
+
+/// The user's options must not take the listing elsewhere.
+pub(super) fn refuse_outputs(options: &[String]) -> Result<()> {
+    match options
+        .iter()
+        .any(|it| it == "-o" || OUTPUTS.iter().any(|name| it.starts_with(name)))
+    {
+        true => Err(Error::CannotEmit(
+            "the listing goes to stdout; to write a module, run the compiler with `hd exec`",
+        )),
+        false => Ok(()),
     }
 }

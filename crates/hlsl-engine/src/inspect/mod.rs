@@ -2,11 +2,15 @@
 
 mod compile;
 mod compiler;
+mod compiles;
 mod debug;
 mod debugger;
 mod exec;
 mod repro;
+mod search;
 mod shader;
+mod side;
+mod step;
 mod subject;
 
 pub use compile::Emit;

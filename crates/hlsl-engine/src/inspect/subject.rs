@@ -1,17 +1,17 @@
 //! The one test that a request looks into, as it is on disk now.
 
-use camino::{Utf8Path, Utf8PathBuf};
-use hlsl_build::lit::{Options, Script, Selection};
-use hlsl_triage::{Run, Setup, Status, TestResult};
+use hlsl_build::lit::{Options, Script};
+use hlsl_triage::{Setup, TestResult};
 use hlsl_worktree::{Kind, Worktree};
 
 use super::ShaderCompiler;
+use super::search::{follow, in_named_run, search, source_of};
 use crate::build::Need;
 use crate::context::Context;
 use crate::executor::Executor;
 use crate::project::Project;
-use crate::runs::{self, Found, RunReport};
-use crate::testing::{BuiltTests, Selected, TestDriver, suites, validation};
+use crate::runs::Found;
+use crate::testing::{BuiltTests, Selected, TestDriver};
 use crate::{Error, Result, Target, Tests, check};
 
 pub(super) struct Subject {
@@ -23,8 +23,6 @@ pub(super) struct Subject {
     pub driver: TestDriver,
     selected: Selected,
     options: Options,
-    /// Whether that run had the validation layer on.
-    was_validated: bool,
 }
 
 impl Subject {
@@ -101,7 +99,7 @@ impl Subject {
 
     /// A failure that only `--validate` has shown needs that again.
     pub(super) fn validate_as_recorded(&mut self, ctx: &Context) -> Result<()> {
-        if self.was_validated {
+        if self.recorded.as_ref().is_some_and(TestResult::is_validated) {
             ctx.note("the test last ran under --validate, and does so again");
             self.driver.validate_everything(ctx, &self.project)?;
         }
@@ -190,9 +188,6 @@ impl Subject {
             ));
         }
         if let Some(setup) = run.setup().filter(|_| suite == test.suite()) {
-            let layers = setup.environment.get("VK_INSTANCE_LAYERS");
-            let has_layer = layers.is_some_and(|it| it.contains(validation::LAYER));
-            subject.was_validated = has_layer && setup.driver.is_some();
             subject.recorded = Some(test.clone());
             let drivers = setup.driver.as_deref().zip(subject.driver.chosen_name());
             if let Some((then, now)) = drivers.filter(|(then, now)| then != now) {
@@ -231,80 +226,6 @@ impl Subject {
             driver,
             selected,
             options,
-            was_validated: false,
         })
     }
-}
-
-/// The test, if the first of several words names a run.
-fn in_named_run(ctx: &Context, words: &[String]) -> Result<Option<Found>> {
-    let Some((first, rest)) = words.split_first().filter(|(_, rest)| !rest.is_empty()) else {
-        return Ok(None);
-    };
-    match RunReport::look_up(ctx, first) {
-        Ok(run) => run.with_test(&rest.join(" ")).map(Some),
-        Err(Error::NoSuchRun { .. }) => Ok(None),
-        Err(error) => Err(error),
-    }
-}
-
-/// Whoever names a run, and no worktree, means the worktree of that run.
-fn follow(ctx: &Context, run: &Run, target: &mut Target) {
-    let is_named = target.spec.is_some() || ctx.env.get("HLSL_WT").is_some();
-    if !is_named && !ctx.find(None).is_ok_and(|it| it.path() == run.worktree()) {
-        ctx.note(format!(
-            "working in {}, where run {} was made",
-            run.worktree(),
-            run.id()
-        ));
-        target.spec = Some(run.worktree().to_string());
-    }
-}
-
-/// Looks among the worktree's runs, and then among the suite's files.
-fn search(
-    ctx: &Context,
-    worktree: &Worktree,
-    project: Result<Project>,
-    typed: &str,
-) -> Result<Found> {
-    let files = project.and_then(|it| unrun_tests(ctx, &it));
-    let history = runs::history(ctx, worktree)?;
-    let found = runs::newest_with_test(ctx, history.runs(), files.as_ref().ok().cloned(), typed)?;
-    found.map_or(files, Ok)?.with_test(typed)
-}
-
-/// Each file of the offload checkout, in each suite that could run it.
-fn unrun_tests(ctx: &Context, project: &Project) -> Result<RunReport> {
-    let checkout = project.offload_or_target();
-    let everything = Selection::new(&[], checkout.path(), &project.main.tree, &ctx.cwd)?;
-    let files = everything.source_files();
-    let mut names = Vec::from_iter(
-        suites::choose(project, &[], &everything)?
-            .iter()
-            .map(|it| it.name().to_owned()),
-    );
-    names.extend(suites::left_out(project, &everything));
-    names.retain(|it| it != "unit");
-    let tests = names.iter().flat_map(|suite| {
-        let full_names = files
-            .iter()
-            .map(move |it| format!("OffloadTest-{suite} :: {it}"));
-        full_names.filter_map(|it| TestResult::new(&it, Status::Skipped, String::new()))
-    });
-    Ok(RunReport::new(
-        checkout.name().into(),
-        None,
-        tests.collect(),
-    ))
-}
-
-/// Where LLVM and DXC keep the tests of a suite such as `Clang`.
-fn source_of(checkout: &Utf8Path, suite: &str, name: &str) -> Option<Utf8PathBuf> {
-    let project = suite.to_lowercase();
-    let tops = [project.clone(), format!("tools/{project}"), String::new()];
-    let mut files = tops
-        .iter()
-        .map(|it| checkout.join(it).join("test").join(name));
-    files.find(|it| it.is_file())
 }

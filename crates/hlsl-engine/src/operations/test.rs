@@ -4,6 +4,7 @@ use hlsl_worktree::Worktree;
 use crate::build::Need;
 use crate::context::Context;
 use crate::runs::{self, RunReport};
+use crate::testing::needs_validation;
 use crate::verdict::{Baseline, Verdict, verdict};
 use crate::{BuildFlags, Engine, Error, Plan, Result, Target, Tests, check};
 
@@ -83,7 +84,7 @@ impl Engine {
     /// Builds what the tests need, runs them, and records the run. The choices
     /// are pinned. Tests that fail are an outcome, not an error.
     pub fn plan_test(&self, request: &TestRequest) -> Result<Plan<TestOutcome>> {
-        let (request, ctx) = (request.clone(), check::flags(self, &request.flags)?);
+        let (mut request, ctx) = (request.clone(), check::flags(self, &request.flags)?);
         let (resolver, target) = check::target(&ctx, &request.target)?;
         let profile = request.target.profile.as_deref();
         let (mut project, selected) =
@@ -101,6 +102,11 @@ impl Engine {
         let baseline = baseline.transpose()?;
         check::selection(&ctx, &project, &selected)?;
         check::project(&ctx, &project)?;
+        let is_rerun = matches!(request.tests, Tests::Failed(_));
+        if is_rerun && !request.validate && needs_validation(&ctx, &project, &selected)? {
+            ctx.note("some of these failed only under --validate, so that is on again");
+            request.validate = true;
+        }
         if request.validate {
             driver.validate_everything(&ctx, &project)?;
         }

@@ -85,10 +85,7 @@ impl<'a> Relay<'a> {
         if stream == Stream::Stderr {
             self.stderr.borrow_mut().push_str(&text);
         }
-        // lit notes each of the hundred programs that these tests did not need built.
-        let is_noise =
-            |line: &&str| stream == Stream::Stderr && line.contains(": note: Did not find ");
-        for line in text.lines().filter(|line| !is_noise(line)) {
+        for line in text.lines() {
             self.ctx.log(line);
             sieve.take(stream, line, &|event| self.ctx.emit(event));
         }

@@ -55,3 +55,14 @@ fn selector(test: &TestResult) -> &str {
         _ => test.full_name(),
     }
 }
+
+/// Whether a selected test is red only under validation, and would pass without.
+pub(crate) fn needs_validation(
+    ctx: &Context,
+    project: &Project,
+    selected: &Selected,
+) -> Result<bool> {
+    let failures = history(ctx, &project.target)?.last_failures()?;
+    let is_selected = |test: &&TestResult| matches!(selected, Selected::Offload(_, it) if it.includes(test.full_name()));
+    Ok((failures.tests().iter().filter(is_selected)).any(TestResult::fails_only_validation))
+}

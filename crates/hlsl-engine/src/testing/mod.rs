@@ -12,7 +12,7 @@ pub(crate) mod validation;
 
 pub(crate) use built::BuiltTests;
 pub(crate) use driver::TestDriver;
-pub(crate) use failed::last_failures;
+pub(crate) use failed::{last_failures, needs_validation};
 pub(crate) use selected::Selected;
 
 /// What a thread that ran beside lit has found.

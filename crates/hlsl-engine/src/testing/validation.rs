@@ -92,10 +92,13 @@ impl Validation<'_> {
         let (validator, mut results) = (Compiler::probe(&program, env), Vec::new());
         for (test, modules) in report.tests().iter().zip(&suspects) {
             let mut verdicts = modules.iter().map(|it| self.judge(&validator, it));
-            results.push(match verdicts.find_map(Result::transpose).transpose()? {
-                Some(invalid) => test.clone().with_invalid_module(invalid),
-                None if self.scope == Scope::Everything => test.clone().heeding_layer(),
-                None => test.clone(),
+            let invalid = verdicts.find_map(Result::transpose).transpose()?;
+            let judged = invalid
+                .into_iter()
+                .fold(test.clone(), TestResult::with_invalid_module);
+            results.push(match self.scope {
+                Scope::Everything if is_vulkan(test.suite()) => judged.validated(),
+                _ => judged,
             });
         }
         *report = results.into_iter().collect();

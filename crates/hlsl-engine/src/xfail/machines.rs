@@ -63,13 +63,15 @@ fn of_recorded(ctx: &Context, run: &RunReport) -> Result<Vec<SuiteRun>> {
             }
         };
         let results = results_in(&run.report, suite, |test| {
-            // Only `--validate` failed it, and lit would call an `XFAIL` wrong.
-            let passed_in_lit =
-                test.output().is_empty() || test.output().starts_with("Exit Code: 0");
-            match Status::from_code(test.status().as_str()) {
-                Some(Status::Fail) if passed_in_lit => Some(Status::Pass),
-                status => status,
-            }
+            // lit would call an `XFAIL` wrong there.
+            let status = Status::from_code(test.status().as_str());
+            status.map(|it| {
+                if test.fails_only_validation() {
+                    Status::Pass
+                } else {
+                    it
+                }
+            })
         });
         Ok(SuiteRun { machine, results })
     };

@@ -42,7 +42,11 @@ impl Store {
             };
             let is_relabelled = run.setup().relabels_results();
             for test in report.tests() {
+                let earlier = red.get(test.full_name());
+                let is_unchecked =
+                    earlier.is_some_and(TestResult::fails_only_validation) && !test.is_validated();
                 match test.status() {
+                    Status::Pass if is_unchecked => None,
                     Status::Skipped | Status::Excluded => None,
                     Status::XFail | Status::Unsupported if is_relabelled => None,
                     status if status.is_failure() => {

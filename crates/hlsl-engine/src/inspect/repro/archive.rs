@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::fs::File;
-use std::io::{self, BufWriter, Read, Seek, Write};
+use std::io::{self, BufWriter, Seek, Write};
 
 use aho_corasick::AhoCorasick;
 use camino::{Utf8Path, Utf8PathBuf};
@@ -48,25 +48,25 @@ enum Contents {
 
 pub(super) struct Archive {
     entries: BTreeMap<String, Contents>,
-    /// Each private directory, with the byte that ends its name.
-    secrets: Vec<String>,
+    /// Each private directory with each byte that may end its name, the innermost first.
+    /// A search of a stream stops at the shortest match, so each depth takes a pass.
+    passes: Vec<Vec<String>>,
 }
 
 impl Archive {
     pub(super) fn new(private_dirs: &[String]) -> Self {
-        // One inside another would be left half hidden.
-        let is_inner = |dir: &&String| {
-            private_dirs
+        let mut by_depth = BTreeMap::<_, Vec<_>>::new();
+        for dir in private_dirs {
+            let around = private_dirs
                 .iter()
-                .any(|it| it != *dir && Utf8Path::new(dir).starts_with(it))
-        };
-        let outer = private_dirs.iter().filter(|it| !is_inner(it));
-        let ends = ['/', '\\', '\0', '\n', '"', '\'', ' ', ':', '='];
+                .filter(|it| *it != dir && dir.contains(it.as_str()));
+            let ends = ['/', '\\', '\0', '\n', '"', '\'', ' ', ':', '='];
+            let names = ends.map(|end| format!("{dir}{end}"));
+            by_depth.entry(around.count()).or_default().extend(names);
+        }
         Self {
             entries: BTreeMap::new(),
-            secrets: outer
-                .flat_map(|dir| ends.map(|end| format!("{dir}{end}")))
-                .collect(),
+            passes: by_depth.into_values().rev().collect(),
         }
     }
 
@@ -126,17 +126,25 @@ impl Archive {
     /// A copy with each private directory's name overwritten. Programs and modules
     /// hold them too, and stay whole since no length changes.
     fn blanked(&self, contents: &Contents, dir: &Utf8Path) -> io::Result<File> {
-        let source: Box<dyn Read> = match contents {
-            Contents::Text(text) => Box::new(text.as_bytes()),
-            Contents::File(file) => Box::new(fs_err::File::open(file)?),
+        let mut current = match contents {
+            Contents::File(file) => fs_err::File::open(file)?.into(),
+            Contents::Text(text) => {
+                let mut file = tempfile::tempfile_in(dir)?;
+                file.write_all(text.as_bytes())?;
+                file.rewind().map(|()| file)?
+            }
         };
-        let blank = |it: &String| format!("/{}{}", "x".repeat(it.len() - 2), &it[it.len() - 1..]);
-        let blanks = Vec::from_iter(self.secrets.iter().map(blank));
-        let mut copy = BufWriter::new(tempfile::tempfile_in(dir)?);
-        let finder = AhoCorasick::new(&self.secrets).map_err(io::Error::other)?;
-        finder.try_stream_replace_all(source, &mut copy, &blanks)?;
-        let mut copy = copy.into_inner()?;
-        copy.rewind().map(|()| copy)
+        for names in &self.passes {
+            let blank =
+                |it: &String| format!("/{}{}", "x".repeat(it.len() - 2), &it[it.len() - 1..]);
+            let blanks = Vec::from_iter(names.iter().map(blank));
+            let mut copy = BufWriter::new(tempfile::tempfile_in(dir)?);
+            let finder = AhoCorasick::new(names).map_err(io::Error::other)?;
+            finder.try_stream_replace_all(current, &mut copy, &blanks)?;
+            current = copy.into_inner()?;
+            current.rewind()?;
+        }
+        Ok(current)
     }
 }
 

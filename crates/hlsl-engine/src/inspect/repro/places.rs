@@ -6,6 +6,8 @@ use std::io;
 use aho_corasick::{AhoCorasick, MatchKind};
 use camino::{Utf8Path, Utf8PathBuf};
 use hlsl_build::lit::{Script, files_of};
+use hlsl_worktree::Workspace;
+use walkdir::WalkDir;
 
 use crate::Result;
 use crate::context::Context;
@@ -32,80 +34,35 @@ impl Places {
             let name = file.as_str().replacen(temporary, TEMPORARY, 1);
             (file, name.replace('\\', "/"))
         }));
-        let (mut names, invocations) = (BTreeMap::new(), script.invocations());
-        let words = script
-            .lines
-            .iter()
-            .flat_map(|it| &it.commands)
-            .flat_map(|it| {
-                it.argv
-                    .iter()
-                    .chain(it.redirects.iter().map(|(_, file)| file))
-            });
-        let is_program = |file: &Utf8Path| invocations.iter().any(|it| it.argv[0] == file);
-        let is_input = |file: &&Utf8Path| {
-            let is_ours = workspace.containing(&hlsl_fs::resolve_path(file)).is_some();
-            file.is_absolute()
-                && is_ours
-                && !file.as_str().starts_with(temporary)
-                && !is_program(file)
-        };
-        let paths =
-            words.map(|it| Utf8Path::new(it.split_once('=').map_or(it.as_str(), |it| it.1)));
-        for (number, path) in paths.filter(is_input).chain([&*script.source]).enumerate() {
-            let base = path.file_name().unwrap_or_default();
-            if !path.is_file() || files.contains_key(path) {
+        let mut names = tool_names(project, script);
+        names.insert(temporary.into(), TEMPORARY.into());
+        for path in paths_in(script).chain([&*script.source]) {
+            let is_named = names.keys().any(|it| path.as_str().starts_with(it));
+            if is_named || workspace.containing(&hlsl_fs::resolve_path(path)).is_none() {
                 continue;
             }
-            let is_taken = files.values().any(|it| it == base);
+            let base = path.file_name().unwrap_or_default();
+            let is_taken = names.values().any(|it| it == base);
             let name = if is_taken {
-                format!("{number}-{base}")
+                format!("{}-{base}", names.len())
             } else {
                 base.into()
             };
-            names.insert(path.to_string(), name.clone());
-            files.insert(path.into(), name);
-        }
-        for step in &invocations {
-            let program = Utf8Path::new(&step.argv[0]);
-            if let Some(bin) = program.parent().filter(|_| program.is_absolute()) {
-                names.insert(program.to_string(), step.name().into());
-                if bin != "/usr/bin" && bin != "/bin" {
-                    names.insert(bin.with_file_name("lib").into(), format!("{TOOLS}/lib"));
-                    names.insert(bin.to_string(), format!("{TOOLS}/bin"));
-                }
+            let found = inputs_at(path, &name, script);
+            if found.is_empty() {
+                ctx.warn(format!(
+                    "the archive lacks {path}, so run.sh may fail for want of it"
+                ));
+            } else {
+                names.insert(path.to_string(), name);
+                files.extend(found);
             }
         }
-        names.extend(
-            project
-                .dxc
-                .iter()
-                .map(|it| (it.bin_dir.to_string(), format!("{TOOLS}/bin"))),
-        );
-        let homes = ["HOME", "USERPROFILE"]
-            .into_iter()
-            .filter_map(|it| ctx.env.get(it));
-        let homes = homes.flat_map(|it| [it.into(), hlsl_fs::resolve_path(it.into())]);
-        let worktrees = workspace
-            .worktrees()
-            .iter()
-            .map(|it| (it.path().into(), it.kind().directory()));
-        let others = homes
-            .map(|it| (it, "~"))
-            .chain([(workspace.root().into(), "workspace")]);
-        let dirs = Vec::from_iter(
-            others
-                .chain(worktrees)
-                .filter(|it: &(Utf8PathBuf, _)| it.0.parent().is_some()),
-        );
-        let private_dirs = Vec::from_iter(
-            dirs.iter()
-                .map(|it| it.0.as_str().trim_end_matches('/').to_owned()),
-        );
-        for (dir, (_, name)) in private_dirs.iter().zip(&dirs) {
+        let mut private_dirs = Vec::new();
+        for (dir, name) in private_places(ctx, workspace) {
             names.insert(format!("{dir}/"), format!("{name}/"));
+            private_dirs.push(dir);
         }
-        names.insert(temporary.into(), TEMPORARY.into());
         let mut finder = AhoCorasick::builder();
         let finder = finder
             .match_kind(MatchKind::LeftmostLongest)
@@ -132,4 +89,77 @@ impl Places {
     pub(super) fn hide(&self, text: &str) -> String {
         self.finder.replace_all(text, &self.names)
     }
+}
+
+/// The absolute paths among a script's words, also after `=` or `-I`.
+fn paths_in(script: &Script) -> impl Iterator<Item = &Utf8Path> {
+    let commands = script.lines.iter().flat_map(|it| &it.commands);
+    let words = commands.flat_map(|it| it.argv.iter().chain(it.redirects.iter().map(|it| &it.1)));
+    let values = words.map(|it| {
+        it.split_once('=')
+            .map_or(it.trim_start_matches("-I"), |it| it.1)
+    });
+    values.map(Utf8Path::new).filter(|it| it.is_absolute())
+}
+
+/// A file, or those of a directory below the test's own, such as `Inputs`.
+fn inputs_at(path: &Utf8Path, name: &str, script: &Script) -> Vec<(Utf8PathBuf, String)> {
+    let is_below_test =
+        (path.parent().zip(script.source.parent())).is_some_and(|(it, own)| it.starts_with(own));
+    let entries = WalkDir::new(path).max_depth(if is_below_test { usize::MAX } else { 0 });
+    let files = entries
+        .into_iter()
+        .flatten()
+        .filter(|it| it.path().is_file());
+    let named = files.filter_map(|it| {
+        let file = Utf8PathBuf::try_from(it.into_path()).ok()?;
+        let parts = Vec::from_iter([name].into_iter().chain(file.strip_prefix(path).ok()?));
+        Some((file.clone(), parts.join("/")))
+    });
+    named.collect()
+}
+
+/// Programs go by their names, and their directories are the archive's.
+fn tool_names(project: &Project, script: &Script) -> BTreeMap<String, String> {
+    let mut names = BTreeMap::new();
+    let mut bins = Vec::from_iter(project.dxc.iter().map(|it| it.bin_dir.clone()));
+    for step in script.invocations() {
+        let program = Utf8Path::new(&step.argv[0]);
+        bins.extend(
+            program
+                .parent()
+                .filter(|it| it.is_absolute())
+                .map(Into::into),
+        );
+        names.extend(
+            program
+                .is_absolute()
+                .then(|| (program.to_string(), step.name().into())),
+        );
+    }
+    for bin in bins.iter().filter(|it| *it != "/usr/bin" && *it != "/bin") {
+        names.insert(bin.join("not").into(), "not".into());
+        names.insert(bin.with_file_name("lib").into(), format!("{TOOLS}/lib"));
+        names.insert(bin.to_string(), format!("{TOOLS}/bin"));
+    }
+    names
+}
+
+/// Each directory that tells of its user, with a neutral name for it. A worktree is
+/// named after its branch, and may be reached by a relative path.
+fn private_places(ctx: &Context, workspace: &Workspace) -> Vec<(String, String)> {
+    let homes = ["HOME", "USERPROFILE"]
+        .into_iter()
+        .filter_map(|it| ctx.env.get(it));
+    let homes = homes.flat_map(|it| [it.into(), hlsl_fs::resolve_path(it.into())]);
+    let mut places = Vec::from_iter(homes.map(|it| (it, "~".to_owned())));
+    places.push((workspace.root().into(), "workspace".into()));
+    for it in workspace.worktrees() {
+        let plain = it.kind().directory();
+        places.push((it.path().into(), plain.into()));
+        let is_branded = it.name().starts_with(plain) && it.name() != plain;
+        places.extend(is_branded.then(|| (format!("/{}", it.name()).into(), format!("/{plain}"))));
+    }
+    let below_top = places.into_iter().filter(|(dir, _)| dir.parent().is_some());
+    Vec::from_iter(below_top.map(|(dir, name)| (dir.as_str().trim_end_matches('/').into(), name)))
 }

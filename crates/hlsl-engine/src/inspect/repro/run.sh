@@ -5,10 +5,10 @@
 #   ./run.sh --no-compile  run the module that is here, with no compiler
 #
 # Programs come from tools/bin, if that is here, and else from PATH.
-# Exit status: 1 if the test fails, 0 if it passes, 2 if a program is missing.
+# Exit status: 1 if the test fails, 0 if it passes, 2 if it cannot get that far.
 set -u -o pipefail
 here=$(cd "$(dirname "$0")" && pwd)
-option=${1:-}
+option=${1:-} has_reached_failure=
 export PATH=$here/tools/bin:$PATH
 export LD_LIBRARY_PATH=$here/tools/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}
 # Some programs that unpack archives drop the modes.
@@ -21,6 +21,15 @@ command_not_found_handle() {
     return 127
 }
 rm -f .missing
+
+# As LLVM's: a crash counts as a failure only with --crash.
+not() {
+    local wants_crash=0 status
+    [[ $1 == --crash ]] && wants_crash=1 && shift
+    "$@"
+    status=$?
+    ((status && (status > 128) == wants_crash))
+}
 
 # The driver of that name, unless one is chosen already.
 use_driver() {
@@ -44,6 +53,10 @@ run() {
     [[ -e .missing || $status == 127 ]] && exit 2
     # Under the validation layer, a command can do wrong and still succeed.
     if ((status)) || { [[ $1 != not\ * ]] && grep -q 'Validation Error: ' .output; }; then
+        if [[ ! $has_reached_failure ]]; then
+            echo "This is not the reported failure: there, this command succeeded." >&2
+            exit 2
+        fi
         echo "The test fails here. output.txt has the failure that was reported." >&2
         exit 1
     fi

@@ -19,6 +19,8 @@ pub(super) struct RunScript {
     programs: BTreeMap<String, Utf8PathBuf>,
     driver: String,
     has_layer: bool,
+    /// The index of the first line whose failure is the reported one.
+    reported: usize,
 }
 
 impl RunScript {
@@ -36,7 +38,7 @@ impl RunScript {
             .iter()
             .rposition(|it| Some(&it.text.as_str()) == reached.last());
         let (mut lines, mut programs) = (Vec::new(), BTreeMap::new());
-        let mut invalid = result.invalid_module();
+        let (mut invalid, mut reported) = (result.invalid_module(), None);
         for (index, line) in script
             .lines
             .iter()
@@ -69,10 +71,16 @@ impl RunScript {
                     shell_line(words.chain([places.hide(module).as_str()])),
                     false,
                 ));
-                invalid = None;
+                (invalid, reported) = (None, Some(lines.len() - 1));
             }
         }
+        let last = lines.len().saturating_sub(1);
         Self {
+            reported: reported.unwrap_or(if result.fails_only_validation() {
+                0
+            } else {
+                last
+            }),
             lines,
             programs,
             driver: manifest.unwrap_or_default().into(),
@@ -98,7 +106,10 @@ impl RunScript {
         if self.has_layer {
             text += &format!("export VK_INSTANCE_LAYERS={LAYER}\n");
         }
-        for (line, only_compiles) in &self.lines {
+        for (index, (line, only_compiles)) in self.lines.iter().enumerate() {
+            if index == self.reported {
+                text += "has_reached_failure=1\n";
+            }
             let runner = if *only_compiles { "compile" } else { "run" };
             text += &format!("{runner} {}\n", shell_line([line]));
         }
