@@ -36,6 +36,16 @@ pub enum Error {
     BackwardRange { good: String, bad: String },
     #[error("no history leads from `{good}` to `{bad}`")]
     NoRange { good: String, bad: String },
+    #[error("`{reference}` names no commit in {path}")]
+    NoSuchRef {
+        reference: String,
+        path: Utf8PathBuf,
+    },
+    #[error("{path} has no history in common with `{reference}`")]
+    NoMergeBase {
+        reference: String,
+        path: Utf8PathBuf,
+    },
     #[error("the workspace has no checkout of {}", kind.directory())]
     NoCheckout { kind: Kind },
     #[error("{path} is inside the checkout {checkout}, so it cannot be a workspace")]

@@ -44,14 +44,19 @@ impl Kind {
         }
     }
 
-    /// Where it is cloned from unless the workspace says otherwise.
-    pub(crate) fn upstream_url(self) -> &'static str {
+    /// Its `owner/repository` on GitHub.
+    pub(crate) fn project(self) -> &'static str {
         match self {
-            Self::Llvm => "https://github.com/llvm/llvm-project.git",
-            Self::Dxc => "https://github.com/microsoft/DirectXShaderCompiler.git",
-            Self::Offload => "https://github.com/llvm/offload-test-suite.git",
-            Self::Golden => "https://github.com/llvm/offload-golden-images.git",
+            Self::Llvm => "llvm/llvm-project",
+            Self::Dxc => "microsoft/DirectXShaderCompiler",
+            Self::Offload => "llvm/offload-test-suite",
+            Self::Golden => "llvm/offload-golden-images",
         }
+    }
+
+    /// Where it is cloned from unless the workspace says otherwise.
+    pub(crate) fn upstream_url(self) -> String {
+        format!("https://github.com/{}.git", self.project())
     }
 
     /// The kind whose files are at the top of `dir`, whatever its name.

@@ -16,6 +16,8 @@ mod kind;
 mod links;
 mod listing;
 mod memo;
+mod merge_base;
+mod remotes;
 mod sparse;
 mod spec;
 mod status;

@@ -40,6 +40,13 @@ impl From<&Error> for Failure {
                 "a shallow clone has only its default branch; fetch the rest",
                 format!("hd fetch-history {kind}"),
             ),
+            Error::NoSuchRef { path, .. } => refused("revision").suggest(
+                "fetch it first, or choose one of the branches that are here",
+                shell_line(["git", "-C", path.as_str(), "branch", "--all"]),
+            ),
+            Error::NoMergeBase { .. } => {
+                refused("revision").hint("name the branch that this one was started from")
+            }
             Error::BranchExists { .. } => {
                 refused("branch").hint("leave out --from to use it, or choose another name")
             }

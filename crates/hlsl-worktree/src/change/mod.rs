@@ -12,6 +12,7 @@ mod remove;
 mod repair;
 mod repo_lock;
 mod setup;
+pub(crate) mod shallow;
 mod staging;
 pub(crate) mod submodules;
 mod superproject;

@@ -7,6 +7,7 @@ use camino::Utf8Path;
 use super::writer::GitWriter;
 use crate::git::Git;
 use crate::links::Links;
+use crate::remotes::Remotes;
 use crate::{Error, Result};
 
 /// `origin`, else the first remote.
@@ -16,10 +17,11 @@ pub(crate) fn name(git: Git) -> Result<Option<String>> {
     Ok(origin.or(remotes.lines().next()).map(Into::into))
 }
 
-/// As [`name`], for a checkout that must have one.
+/// The remote that a checkout [follows](Remotes::followed), which it must have.
 pub(crate) fn required(checkout: &Utf8Path, env: &hlsl_fs::Environment) -> Result<String> {
     let path = checkout.into();
-    name(Git::new(checkout, env))?.ok_or(Error::NoRemote { path })
+    let remotes = Remotes::of(Git::new(checkout, env))?;
+    (remotes.followed().map(Into::into)).ok_or(Error::NoRemote { path })
 }
 
 /// What a remote has now.
@@ -71,12 +73,17 @@ pub(crate) fn refspec(remote: &str, branch: &str) -> String {
     format!("+refs/heads/{branch}:refs/remotes/{remote}/{branch}")
 }
 
-/// Runs a `git fetch`. One that is killed keeps `shallow.lock` for good, so a
-/// mark tells the next one that this lock is ours to remove.
+/// Runs a `git fetch`.
 pub(crate) fn fetch(writer: &GitWriter, checkout: &Utf8Path, args: &[&str]) -> Result<()> {
-    let Some(Links { common_dir, .. }) = Links::of(checkout) else {
-        return writer.transfer(checkout, args);
-    };
+    match Links::of(checkout) {
+        Some(links) => marked(&links.common_dir, || writer.transfer(checkout, args)),
+        None => writer.transfer(checkout, args),
+    }
+}
+
+/// Work that is killed keeps `shallow.lock` for good, so a mark tells the next
+/// that this lock is ours to remove.
+pub(super) fn marked(common_dir: &Utf8Path, work: impl FnOnce() -> Result<()>) -> Result<()> {
     let (mark, lock) = (
         common_dir.join("hd-fetching"),
         common_dir.join("shallow.lock"),
@@ -85,7 +92,7 @@ pub(crate) fn fetch(writer: &GitWriter, checkout: &Utf8Path, args: &[&str]) -> R
         fs_err::remove_file(lock)?;
     }
     fs_err::write(&mark, "")?;
-    let fetched = writer.transfer(checkout, args);
+    let done = work();
     fs_err::remove_file(mark)?;
-    fetched
+    done
 }

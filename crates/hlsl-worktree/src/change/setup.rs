@@ -47,7 +47,7 @@ impl Workspace {
     pub fn url(&self, kind: Kind, configured: Option<&str>) -> Result<String> {
         match self.declared(kind).and_then(|module| module.url) {
             Some(url) => superproject::resolve_url(self, &url),
-            None => Ok(configured.unwrap_or(kind.upstream_url()).into()),
+            None => Ok(configured.map_or_else(|| kind.upstream_url(), Into::into)),
         }
     }
 

@@ -4,6 +4,7 @@ mod cancelling;
 mod content;
 mod history;
 mod listing;
+mod merge_base;
 mod new;
 mod remove;
 mod setup;
@@ -14,7 +15,7 @@ mod update;
 use std::cell::RefCell;
 
 use camino::{Utf8Path, Utf8PathBuf};
-use hd_testkit::Sample;
+use hd_testkit::{Layout, Repo, Sample};
 use hlsl_worktree::{Effect, Kind, Observer, Outcome, Plan, Result, Workspace, Worktree};
 
 const NESTED: &str = "external/SPIRV-Headers";
@@ -69,6 +70,31 @@ fn head(sample: &Sample, checkout: &Utf8Path) -> String {
 
 fn depth(sample: &Sample, checkout: &Utf8Path) -> usize {
     sample.git(checkout, ["rev-list", "HEAD"]).lines().count()
+}
+
+fn is_shallow(sample: &Sample, checkout: &Utf8Path) -> bool {
+    sample.git(checkout, ["rev-parse", "--is-shallow-repository"]) == "true"
+}
+
+/// A workspace with one repository, and its checkout.
+fn one_clone(layout: Layout, repo: Repo) -> (Sample, Utf8PathBuf) {
+    let sample = Sample::builder().upstreams_only().build();
+    sample.clone_as(layout, repo);
+    let checkout = layout.checkout(&sample, repo);
+    (sample, checkout)
+}
+
+/// Adds commits to the upstream's `main`, a minute apart. Returns them, oldest first.
+fn grow(sample: &Sample, repo: Repo, count: u64) -> Vec<String> {
+    let upstream = sample.upstream(repo);
+    let last = sample.git(&upstream, ["log", "-1", "--format=%ct"]);
+    let commit = |number: u64| {
+        let date = format!("@{} +0000", last.parse::<u64>().unwrap() + 60 * number);
+        let git = sample.run("git", &upstream).env("GIT_COMMITTER_DATE", date);
+        git.args(["commit", "--allow-empty", "-m", "Go on"]).ok();
+        head(sample, &upstream)
+    };
+    (1..=count).map(commit).collect()
 }
 
 fn nested_upstream(sample: &Sample) -> Utf8PathBuf {

@@ -1,0 +1,180 @@
+//! Deepens a shallow clone until two histories meet, and no further.
+
+use std::collections::{BTreeSet, HashSet};
+use std::io::Write;
+
+use hlsl_fs::Environment;
+
+use super::remote;
+use super::writer::GitWriter;
+use crate::git::Git;
+use crate::remotes::Remotes;
+use crate::{Error, Result, Worktree};
+
+/// A fetch that changes no ref but those that it names.
+pub(crate) const FETCH: [&str; 6] = [
+    "fetch",
+    "--progress",
+    "--no-tags",
+    "--no-write-fetch-head",
+    "--no-auto-gc",
+    "--no-recurse-submodules",
+];
+
+/// The commits whose parents a shallow clone hides. A full clone has none.
+pub(crate) fn boundary(worktree: &Worktree) -> BTreeSet<String> {
+    let shallow = std::fs::read_to_string(worktree.common_dir.join("shallow"));
+    let text = shallow.unwrap_or_default();
+    text.lines().map(Into::into).collect()
+}
+
+/// Where one history leaves another, as far as this clone shows.
+pub(crate) struct Fork {
+    pub base: Option<String>,
+    /// The date and id of each boundary commit above the base, oldest first. A
+    /// newer base may hide behind any of them.
+    cuts: Vec<(u64, String)>,
+}
+
+impl Fork {
+    /// Several `others` count as if they were merged.
+    pub(crate) fn find(
+        worktree: &Worktree,
+        tip: &str,
+        others: &[String],
+        env: &Environment,
+    ) -> Result<Self> {
+        let git = Git::new(&worktree.path, env);
+        let tips = || [tip].into_iter().chain(others.iter().map(String::as_str));
+        let base = git.ask(["merge-base"].into_iter().chain(tips()))?;
+        let (boundary, mut cuts) = (boundary(worktree), Vec::new());
+        if !boundary.is_empty() && base.as_deref() != Some(tip) {
+            let list = ["rev-list", "--timestamp"].into_iter().chain(tips());
+            let above = git.read(list.chain(["--not"]).chain(base.as_deref()).chain(["--"]))?;
+            let commits = above.lines().filter_map(|line| line.split_once(' '));
+            let cut = commits.filter(|(_, id)| boundary.contains(*id));
+            cuts.extend(cut.map(|(date, id)| (date.parse().unwrap_or_default(), id.into())));
+            cuts.sort();
+        }
+        Ok(Self { base, cuts })
+    }
+
+    /// Whether more history could not change the answer.
+    pub(crate) fn is_settled(&self) -> bool {
+        self.cuts.is_empty()
+    }
+}
+
+/// The fetches that move a clone's boundary.
+pub(crate) struct ShallowClone<'a> {
+    pub writer: &'a GitWriter<'a>,
+    pub worktree: &'a Worktree,
+}
+
+impl ShallowClone<'_> {
+    fn git(&self) -> Git<'_> {
+        self.writer.git(&self.worktree.path)
+    }
+
+    /// Deepens until the fork is settled, or the remotes have no more to give.
+    pub(crate) fn connect(&self, tip: &str, others: &[String]) -> Result<Fork> {
+        let mut depth = 2_u32;
+        loop {
+            let fork = Fork::find(self.worktree, tip, others, self.writer.env)?;
+            let Some((oldest, _)) = fork.cuts.first() else {
+                return Ok(fork);
+            };
+            let before = boundary(self.worktree);
+            // The base is no newer than the oldest cut, so all down to there is needed.
+            // The first round takes one step, from a contributor's clock to upstream's.
+            let since = format!("--shallow-since=@{oldest} +0000");
+            let is_newer = |(date, _): &&(u64, String)| depth > 2 && date > oldest;
+            for (_, commit) in fork.cuts.iter().filter(is_newer) {
+                match self.deepen(commit, &since, tip) {
+                    // Not every server takes a date.
+                    Err(Error::Git { .. }) => {}
+                    other => other?,
+                }
+            }
+            if boundary(self.worktree) != before {
+                continue;
+            }
+            for (_, commit) in &fork.cuts {
+                self.deepen(commit, &format!("--depth={depth}"), tip)?;
+            }
+            if boundary(self.worktree) == before {
+                return Ok(fork);
+            }
+            depth = depth.saturating_mul(2).min(1 << 30);
+        }
+    }
+
+    /// Asks for a boundary commit, not for a branch, so that nothing newer comes along.
+    fn deepen(&self, commit: &str, limit: &str, tip: &str) -> Result<()> {
+        let remotes = Remotes::of(self.git())?;
+        let mut names = Vec::from_iter(remotes.names());
+        names.sort_by_key(|name| Some(*name) != remotes.upstream());
+        let mut first_failure = None;
+        for name in names {
+            match self.fetch(limit, name, commit, tip) {
+                Err(error @ Error::Git { .. }) => first_failure = first_failure.or(Some(error)),
+                other => return other,
+            }
+        }
+        let path = self.worktree.path.clone();
+        Err(first_failure.unwrap_or(Error::NoRemote { path }))
+    }
+
+    /// Fetches `wanted` down to a `limit`. The server draws the new boundary blind to
+    /// what is here, so it may cut a history that was whole; that is undone. `tip`
+    /// is a commit whose history counts although no ref may name it yet.
+    pub(crate) fn fetch(&self, limit: &str, from: &str, wanted: &str, tip: &str) -> Result<()> {
+        let mut whole = self.reachable(tip)?;
+        let args = [&FETCH[..], &[limit, "--", from, wanted]].concat();
+        remote::fetch(self.writer, &self.worktree.path, &args)?;
+        whole.extend(self.reachable(tip)?);
+        self.rejoin(&whole)
+    }
+
+    fn reachable(&self, tip: &str) -> Result<HashSet<String>> {
+        let list = ["rev-list", "--ignore-missing", "--all", tip, "--"];
+        Ok(self.git().read(list)?.lines().map(Into::into).collect())
+    }
+
+    /// Takes each commit whose parents are all among `whole` off the boundary.
+    fn rejoin(&self, whole: &HashSet<String>) -> Result<()> {
+        let (old, mut kept) = (boundary(self.worktree), BTreeSet::new());
+        for id in &old {
+            // Only the object itself still names the parents.
+            let object = self.git().ask(["cat-file", "commit", id])?;
+            let is_joined = object.is_some_and(|text| {
+                let header = text.lines().take_while(|line| !line.is_empty());
+                let mut parents = header.filter_map(|line| line.strip_prefix("parent "));
+                parents.all(|parent| whole.contains(parent))
+            });
+            kept.extend((!is_joined).then(|| id.clone()));
+        }
+        if kept == old {
+            return Ok(());
+        }
+        let (file, lock) = ["shallow", "shallow.lock"]
+            .map(|name| self.worktree.common_dir.join(name))
+            .into();
+        // By git's own rule, since the user's git may be fetching too.
+        remote::marked(&self.worktree.common_dir, || {
+            let mut new = fs_err::File::create_new(&lock)?;
+            let mut now = boundary(self.worktree);
+            now.retain(|id| kept.contains(id) || !old.contains(id));
+            let written = now.iter().try_for_each(|id| writeln!(new, "{id}"));
+            drop(new);
+            let replaced = written.and_then(|()| match now.is_empty() {
+                true => fs_err::remove_file(&file),
+                false => fs_err::rename(&lock, &file),
+            });
+            if replaced.is_err() || now.is_empty() {
+                fs_err::remove_file(&lock)?;
+            }
+            Ok(replaced?)
+        })
+    }
+}
