@@ -2,6 +2,7 @@
 
 use camino::{Utf8Path, Utf8PathBuf};
 
+use crate::projects::NESTED;
 use crate::template::file_url;
 use crate::{Repo, Sample};
 
@@ -15,7 +16,7 @@ pub enum Layout {
     /// Full clones of a fork, `origin`, which is two commits behind. Their `main`
     /// tracks, and is at, that of the remote `upstream`.
     Fork,
-    /// The same at depth 2, but `main` tracks the fork, and is as far behind.
+    /// The same at depth 1, but `main` tracks the fork, and is as far behind.
     ShallowFork,
     /// `llvm-project/{.bare,.git,main}`
     BareInside,
@@ -94,13 +95,19 @@ impl Sample {
                 let fork = self.fork(repo);
                 clone(&["--bare", &url, fork.as_str()]);
                 self.git(&fork, ["update-ref", "refs/heads/main", "main~2"]);
+                // The sample names DXC's submodule by a relative URL.
+                if repo == Repo::Dxc {
+                    let [from, to] =
+                        [self.upstream(repo), fork.clone()].map(|it| it.with_file_name(NESTED));
+                    clone(&["--bare", from.as_str(), to.as_str()]);
+                }
                 if layout == Layout::Fork {
                     clone(&[&file_url(fork.as_str())]);
                     self.git(&place, ["remote", "add", "-f", "upstream", &url]);
                     self.git(&place, ["branch", "-u", "upstream/main"]);
                     self.git(&place, ["merge", "--ff-only"]);
                 } else {
-                    clone(&["--depth=2", &file_url(fork.as_str())]);
+                    clone(&["--depth=1", &file_url(fork.as_str())]);
                     self.git(&place, ["remote", "add", "upstream", &url]);
                 }
             }

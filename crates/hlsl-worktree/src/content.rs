@@ -51,7 +51,7 @@ impl Worktree {
     }
 }
 
-fn changed_files(
+pub(crate) fn changed_files(
     top: &Utf8Path,
     within: &[&str],
     read: &[&Utf8Path],

@@ -2,6 +2,7 @@
 
 use camino::{Utf8Path, Utf8PathBuf};
 
+use crate::bare::Bare;
 use crate::links::{self, Links};
 use crate::{Kind, gitmodules};
 
@@ -22,7 +23,8 @@ fn home_of(checkout: &Utf8Path, links: &Links) -> Option<Utf8PathBuf> {
     let main = (links.mutual && links.is_linked()).then(|| links::main_checkout(&links.common_dir));
     // A root that declares itself comes before the repository's own home.
     let own = named_in(checkout).filter(|root| !links.is_linked() || is_declared_root(root));
-    own.or_else(|| named_in(&main??))
+    let bare = || Bare::place_of(&links.common_dir).map(Into::into);
+    own.or_else(|| named_in(&main?.or_else(bare)?))
 }
 
 /// The directory that holds `checkout` under a name that a workspace knows.
@@ -33,7 +35,8 @@ fn named_in(checkout: &Utf8Path) -> Option<Utf8PathBuf> {
 
 fn is_root(dir: &Utf8Path) -> bool {
     let holds = |kind: &Kind| dir.join(kind.directory()).join(".git").exists();
-    is_declared_root(dir) || Kind::ALL.iter().any(holds)
+    let holds_bare = |kind: &Kind| Bare::find(dir, *kind).is_some();
+    is_declared_root(dir) || Kind::ALL.iter().any(holds) || Kind::ALL.iter().any(holds_bare)
 }
 
 fn is_declared_root(dir: &Utf8Path) -> bool {

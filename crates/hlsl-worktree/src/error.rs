@@ -48,6 +48,70 @@ pub enum Error {
     },
     #[error("the workspace has no checkout of {}", kind.directory())]
     NoCheckout { kind: Kind },
+    #[error("the bare repository {repository} has no worktree of {branch}")]
+    #[non_exhaustive]
+    NoDefaultWorktree {
+        repository: Utf8PathBuf,
+        branch: String,
+        place: Utf8PathBuf,
+    },
+    #[error("the sparse checkout {path} leaves out what a build needs: {}", missing.join(", "))]
+    #[non_exhaustive]
+    Sparse {
+        path: Utf8PathBuf,
+        missing: Vec<String>,
+    },
+    #[error(
+        "`{text}` is neither KIND:NUMBER, such as llvm:123, nor the URL of a pull request to LLVM, DXC, the offload suite or its golden images"
+    )]
+    #[non_exhaustive]
+    InvalidPullRequest { text: String },
+    #[error("several pull requests are for {}, and a worktree holds one", kind.directory())]
+    #[non_exhaustive]
+    SeveralPullRequests { kind: Kind },
+    #[error("no remote of {path} is {project}, which has the pull request")]
+    #[non_exhaustive]
+    NoProjectRemote { path: Utf8PathBuf, project: String },
+    #[error("the remote `{remote}` of {path} has no pull request {number}")]
+    #[non_exhaustive]
+    NoSuchPullRequest {
+        number: u32,
+        remote: String,
+        path: Utf8PathBuf,
+    },
+    #[error("the branch `{branch}` of {} follows {follows}, not this pull request", kind.directory())]
+    #[non_exhaustive]
+    FollowsAnother {
+        branch: String,
+        kind: Kind,
+        follows: String,
+    },
+    #[error(
+        "{path} has uncommitted work in the way of the update:{}",
+        indented(files)
+    )]
+    #[non_exhaustive]
+    Uncommitted {
+        path: Utf8PathBuf,
+        files: Vec<Utf8PathBuf>,
+    },
+    #[error(
+        "`{branch}` in {path} has commits that the pull request and other branches lack:{}",
+        indented(commits)
+    )]
+    #[non_exhaustive]
+    OwnCommits {
+        path: Utf8PathBuf,
+        branch: String,
+        commits: Vec<String>,
+    },
+    #[error("the remotes {} of {} each have a different `{branch}`", remotes.join(", "), kind.directory())]
+    #[non_exhaustive]
+    SeveralRemotes {
+        branch: String,
+        kind: Kind,
+        remotes: Vec<String>,
+    },
     #[error("{path} is inside the checkout {checkout}, so it cannot be a workspace")]
     InsideCheckout {
         path: Utf8PathBuf,

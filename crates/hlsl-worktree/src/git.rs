@@ -93,6 +93,13 @@ impl<'a> Git<'a> {
         ])
     }
 
+    /// Whether a commit is here. Unlike most questions, this makes no partial clone fetch it.
+    pub(crate) fn has_commit(self, id: &str) -> Result<bool> {
+        let list = ["rev-list", "--missing=allow-any", "--ignore-missing"];
+        let found = self.read(list.into_iter().chain(["--no-walk", id, "--"]))?;
+        Ok(!found.is_empty())
+    }
+
     pub(crate) fn config(self, key: &str) -> Result<Option<String>> {
         self.ask(["config", "--get", key])
     }

@@ -59,12 +59,18 @@ impl Kind {
         format!("https://github.com/{}.git", self.project())
     }
 
-    /// The kind whose files are at the top of `dir`, whatever its name.
+    /// The kind whose files are at the top of `dir`, whatever its name. Only a
+    /// sparse checkout that lacks those files is known by name.
     pub fn of_checkout(dir: &Utf8Path) -> Option<Self> {
-        Self::ALL.into_iter().find(|kind| kind.is_at(dir))
+        let by_files = Self::ALL.into_iter().find(|kind| kind.has_files_at(dir));
+        by_files.or_else(|| crate::left_out::kind_by_name(dir))
     }
 
     pub(crate) fn is_at(self, dir: &Utf8Path) -> bool {
+        self.has_files_at(dir) || Self::of_checkout(dir) == Some(self)
+    }
+
+    fn has_files_at(self, dir: &Utf8Path) -> bool {
         let file = |name| dir.join(name).is_file();
         let folder = |name| dir.join(name).is_dir();
         match self {

@@ -5,6 +5,7 @@ use std::collections::{HashMap, HashSet};
 use camino::{Utf8Path, Utf8PathBuf};
 use hlsl_fs::{Environment, canonicalize, resolve_path};
 
+use crate::bare::Bare;
 use crate::discover::STATE_DIR;
 use crate::links::{self, Links};
 use crate::{Breakage, Kind, Worktree};
@@ -28,8 +29,30 @@ pub(crate) fn list(root: &Utf8Path, env: &Environment) -> Vec<Worktree> {
     for (dir, kind) in &named {
         listing.add_named(*kind, dir);
     }
+    let has_root = |kind| {
+        listing
+            .found
+            .values()
+            .any(|it| it.kind == kind && it.is_root)
+    };
+    let rootless = Kind::ALL.into_iter().filter(|&kind| !has_root(kind));
+    let bare = Vec::from_iter(rootless.filter_map(|kind| Some((kind, Bare::find(root, kind)?))));
+    for (kind, bare) in &bare {
+        listing.add_repository(*kind, &bare.git_dir);
+    }
     for record in std::mem::take(&mut listing.unlinked) {
         listing.add_unlinked(record, &named);
+    }
+    for (kind, bare) in &bare {
+        // A moved one in the usual place has only now been recognised.
+        if !listing
+            .found
+            .values()
+            .any(|it| it.kind == *kind && it.is_root)
+            && let Some(worktree) = bare.root_among(listing.found.values_mut(), env)
+        {
+            worktree.is_root = true;
+        }
     }
     let mut worktrees: Vec<Worktree> = listing.found.into_values().collect();
     worktrees.sort_unstable_by(|left, right| order(left).cmp(&order(right)));

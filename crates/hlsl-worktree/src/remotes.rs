@@ -6,7 +6,7 @@ use crate::git::Git;
 use crate::{Kind, Result, Worktree};
 
 /// What a default branch is called, for a question that cannot wait for the network.
-pub(crate) const USUAL_DEFAULTS: [&str; 2] = ["main", "master"];
+const USUAL_DEFAULTS: [&str; 2] = ["main", "master"];
 
 /// A repository's remotes, as its settings have them.
 pub(crate) struct Remotes {
@@ -62,6 +62,27 @@ impl Remotes {
         self.tracked.as_deref().or_else(|| self.upstream())
     }
 
+    /// The full name of upstream's default branch as it was last fetched, else of the
+    /// nearest thing: another remote's, or in a bare clone the local one.
+    pub(crate) fn default_branch(&self, git: Git) -> Result<Option<String>> {
+        let remotes = self.upstream().into_iter().chain(self.names());
+        let places = remotes.map(|remote| format!("refs/remotes/{remote}"));
+        let places = places.chain(["refs/heads".into()]);
+        let names = places.flat_map(|place| USUAL_DEFAULTS.map(|it| format!("{place}/{it}")));
+        let names = Vec::from_iter(names);
+        let list = ["for-each-ref", "--format=%(refname)"].into_iter();
+        let present = git.read(list.chain(names.iter().map(String::as_str)))?;
+        Ok((names.into_iter()).find(|name| present.lines().any(|line| line == name)))
+    }
+
+    /// Whether a remote is on GitHub, and is not the project's own there.
+    pub(crate) fn is_fork(&self, remote: &str) -> bool {
+        let is_official = |url| Kind::ALL.iter().any(|kind| ends_in(url, kind.project()));
+        let is_on_github = |url: &str| url.contains("github.com/") || url.contains("github.com:");
+        let mut urls = self.all.iter().filter(|(name, _)| name == remote);
+        urls.any(|(_, url)| is_on_github(url) && !is_official(url))
+    }
+
     /// The remote whose URL ends in `owner/repository`.
     pub(crate) fn of_project(&self, project: &str) -> Option<&str> {
         let mut all = self.all.iter();
@@ -112,6 +133,7 @@ mod tests {
             let remotes = remotes(urls, tracked);
             assert_eq!(remotes.upstream(), Some(upstream), "{urls:?}");
             assert_eq!(remotes.followed(), Some(followed), "{urls:?}");
+            assert_eq!(remotes.is_fork(upstream), upstream == "origin", "{urls:?}");
         }
     }
 }

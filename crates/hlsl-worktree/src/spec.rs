@@ -33,7 +33,9 @@ impl fmt::Display for Spec {
 type Label = fn(&Worktree) -> Option<&str>;
 
 const NAME: Label = |worktree| Some(worktree.name());
-const LABELS: [Label; 3] = [NAME, Worktree::suffix, Worktree::branch];
+/// A bare repository's root checkout has a name of its own too.
+const ROOT: Label = |worktree| worktree.is_root.then(|| worktree.kind.directory());
+const LABELS: [Label; 4] = [NAME, ROOT, Worktree::suffix, Worktree::branch];
 
 impl Workspace {
     /// The worktree of one repository that `spec` names. A path is relative to
@@ -96,6 +98,7 @@ impl Workspace {
         let labels = pool
             .iter()
             .flat_map(|worktree| LABELS.iter().filter_map(|label| label(worktree)));
+        let labels = std::collections::BTreeSet::from_iter(labels);
         Error::NoMatch {
             spec: spec.0.clone(),
             kind,

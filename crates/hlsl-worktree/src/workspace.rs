@@ -6,6 +6,7 @@ use camino::{Utf8Path, Utf8PathBuf};
 use hlsl_fs::{Environment, canonicalize, resolve_path};
 use hlsl_process::CancelToken;
 
+use crate::bare::Bare;
 use crate::discover::STATE_DIR;
 use crate::memo::Memos;
 use crate::{Error, Kind, Result, Worktree, discover, listing};
@@ -112,7 +113,8 @@ impl Workspace {
         &all[start..end]
     }
 
-    /// A repository's checkout in the workspace root.
+    /// A repository's checkout in the workspace root; for a bare repository there,
+    /// the worktree of its default branch.
     pub fn root_checkout(&self, kind: Kind) -> Option<&Worktree> {
         let first = self.worktrees_of(kind).first();
         first.filter(|worktree| worktree.is_root)
@@ -120,7 +122,11 @@ impl Workspace {
 
     /// A root checkout that is there and may be changed.
     pub(crate) fn sound_root(&self, kind: Kind) -> Result<&Worktree> {
-        let checkout = self.root_checkout(kind).ok_or(Error::NoCheckout { kind })?;
+        let absence = || match Bare::find(self.root(), kind) {
+            Some(bare) => bare.lacks_root(self.env()),
+            None => Error::NoCheckout { kind },
+        };
+        let checkout = self.root_checkout(kind).ok_or_else(absence)?;
         checkout.require_sound().map(|()| checkout)
     }
 

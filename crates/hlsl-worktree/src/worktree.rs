@@ -89,6 +89,11 @@ impl Worktree {
         &self.common_dir
     }
 
+    /// Whether its repository lacks the older commits.
+    pub fn is_shallow(&self) -> bool {
+        !crate::change::shallow::boundary(self).is_empty()
+    }
+
     pub(crate) fn is_linked(&self) -> bool {
         self.git_dir != self.common_dir
     }

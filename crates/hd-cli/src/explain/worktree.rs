@@ -42,10 +42,47 @@ impl From<&Error> for Failure {
             ),
             Error::NoSuchRef { path, .. } => refused("revision").suggest(
                 "fetch it first, or choose one of the branches that are here",
-                shell_line(["git", "-C", path.as_str(), "branch", "--all"]),
+                git(path, &["branch", "--all"]),
             ),
             Error::NoMergeBase { .. } => {
                 refused("revision").hint("name the branch that this one was started from")
+            }
+            Error::NoDefaultWorktree { repository, branch, place, .. } => refused("workspace").suggest(
+                "add one, to serve as the root checkout",
+                git(repository, &["worktree", "add", place.as_str(), branch]),
+            ),
+            Error::Sparse { path, missing, .. } => {
+                let missing = Vec::from_iter(missing.iter().map(String::as_str));
+                let add = [&["sparse-checkout", "add"], &missing[..]].concat();
+                refused("missing").suggest("add that", git(path, &add))
+            }
+            Error::InvalidPullRequest { .. } => refused("usage"),
+            Error::SeveralPullRequests { .. } => {
+                refused("usage").hint("give each its own name, in a command of its own")
+            }
+            Error::NoProjectRemote { path, project, .. } => {
+                let owner = project.split('/').next().unwrap_or_default();
+                let url = format!("https://github.com/{project}.git");
+                refused("revision").suggest("add it", git(path, &["remote", "add", "--", owner, &url]))
+            }
+            Error::NoSuchPullRequest { path, .. } => refused("revision").suggest(
+                "check the number, and that this remote is upstream; a fork or a plain mirror \
+                 has none of its pull requests",
+                git(path, &["remote", "-v"]),
+            ),
+            Error::FollowsAnother { .. } => refused("branch").hint("choose another name"),
+            Error::Uncommitted { path, .. } => refused("unsaved").suggest(
+                "nothing was moved; put that work aside, and try again",
+                git(path, &["stash", "--include-untracked"]),
+            ).hint("a stash leaves ignored files, and edits behind skip-worktree; move those yourself"),
+            Error::OwnCommits { path, branch, .. } => refused("unsaved").suggest(
+                "nothing was moved; keep them on another branch, and try again",
+                git(path, &["branch", "NAME", &format!("refs/heads/{branch}")]),
+            ),
+            Error::SeveralRemotes { branch, kind, remotes, .. } => {
+                let from = format!("--from={}/{branch}", remotes.first().map_or("", |it| it));
+                let command = ["hd", "new", branch, "--repos", kind.name(), &from];
+                refused("branch").suggest("choose one", shell_line(command))
             }
             Error::BranchExists { .. } => {
                 refused("branch").hint("leave out --from to use it, or choose another name")
@@ -106,5 +143,9 @@ impl From<&Error> for Failure {
 }
 
 fn branch_command(dir: &Utf8Path, commit: &str) -> String {
-    shell_line(["git", "-C", dir.as_str(), "branch", "NAME", commit])
+    git(dir, &["branch", "NAME", commit])
+}
+
+fn git(dir: &Utf8Path, args: &[&str]) -> String {
+    shell_line([&["git", "-C", dir.as_str()], args].concat())
 }

@@ -1,155 +1,45 @@
-//! Same-branch worktrees in several repositories, all or nothing.
+//! Makes worktrees in several repositories, all or nothing.
 
 use camino::Utf8PathBuf;
 
 use super::staging::{Staging, forget, move_worktree};
+use super::start::Start;
 use super::submodules::{self, Existing};
 use crate::git::Git;
 use crate::links::Links;
-use crate::{Breakage, Effect, Error, Kind, Plan, Result, Workspace, Worktree, gitmodules};
+use crate::{Effect, Error, Plan, Result, Workspace, Worktree, gitmodules};
 
 /// One worktree to make.
-struct Draft {
+pub(super) struct Draft {
     source: Worktree,
     name: String,
     staged: Utf8PathBuf,
     place: Utf8PathBuf,
     commit: String,
-    /// What to make the branch from. `None` when it exists.
-    start: Option<Start>,
+    start: Start,
 }
 
-enum Start {
-    Commit,
-    Tracking(String),
-}
-
-impl Workspace {
-    /// Plans a worktree on `branch` in each repository, named
-    /// `<directory>.<branch>` with `/` as `-`, with its submodules filled.
-    ///
-    /// A branch that exists is used. A new one starts at `from`, else at the
-    /// remote's branch of that name, else at the root checkout's commit. A
-    /// worktree that is there already, on that branch, is kept.
-    pub fn plan_new(&self, branch: &str, kinds: &[Kind], from: Option<&str>) -> Result<Plan> {
-        let full_name = format!("refs/heads/{branch}");
-        let is_valid = gix::validate::reference::branch_name(full_name.as_str().into()).is_ok();
-        if !is_valid || branch.starts_with('-') || branch == "@" {
-            return Err(Error::InvalidBranch {
-                name: branch.into(),
-            });
-        }
-        let mut plan = Plan::default();
-        let mut drafts = Vec::new();
-        for kind in Kind::ALL.into_iter().filter(|kind| kinds.contains(kind)) {
-            drafts.extend(self.draft(&mut plan, kind, branch, from)?);
-        }
-        for draft in &drafts {
-            draft.stage(&mut plan, self)?;
-        }
-        for draft in &drafts {
-            draft.attach(&mut plan, branch);
-        }
-        place_all(&mut plan, Staging::of(self), drafts, branch);
-        Ok(plan)
-    }
-
-    fn draft(
-        &self,
-        plan: &mut Plan,
-        kind: Kind,
-        branch: &str,
-        from: Option<&str>,
-    ) -> Result<Option<Draft>> {
-        let source = self.sound_root(kind)?;
-        let (commit, start) = starting_point(source, self, branch, from)?;
-        let name = format!("{}.{}", kind.directory(), branch.replace('/', "-"));
-        let place = self.root().join(&name);
-        for other in self.worktrees_of(kind) {
-            let has_branch = other.common_dir == source.common_dir && other.holds_branch(branch);
-            if !has_branch && other.path != place {
-                continue;
-            }
-            if other.breakage == Some(Breakage::Deleted) {
-                self.plan_forgetting(plan, other)?;
-                continue;
-            }
-            other.require_sound()?;
-            if other.path != place {
-                return Err(Error::BranchInUse {
-                    branch: branch.into(),
-                    path: other.path.clone(),
-                });
-            } else if has_branch {
-                plan.leave(&place, format!("it is on {branch} already"));
-                return Ok(None);
-            }
-        }
-        if place.symlink_metadata().is_ok() {
-            return Err(Error::Occupied { path: place });
-        }
-        Ok(Some(Draft {
+impl Draft {
+    pub(super) fn new(
+        workspace: &Workspace,
+        source: &Worktree,
+        place: Utf8PathBuf,
+        commit: String,
+        start: Start,
+    ) -> Self {
+        let name = place.file_name().unwrap_or_default().to_owned();
+        Self {
             source: source.clone(),
-            staged: Staging::of(self).path(&name),
+            staged: Staging::of(workspace).path(&name),
             name,
             place,
             commit,
             start,
-        }))
+        }
     }
-}
 
-impl Worktree {
-    /// A rebase detaches HEAD, and comes back to its branch.
-    fn holds_branch(&self, branch: &str) -> bool {
-        let rebases = |dir: &&str| {
-            let name = std::fs::read_to_string(self.git_dir.join(dir).join("head-name"));
-            name.is_ok_and(|name| name.trim_end().strip_prefix("refs/heads/") == Some(branch))
-        };
-        self.branch() == Some(branch) || ["rebase-merge", "rebase-apply"].iter().any(rebases)
-    }
-}
-
-fn starting_point(
-    source: &Worktree,
-    workspace: &Workspace,
-    branch: &str,
-    from: Option<&str>,
-) -> Result<(String, Option<Start>)> {
-    let (git, kind) = (Git::new(&source.path, workspace.env()), source.kind);
-    let on_remote = |name: &str| -> Result<Option<(String, String)>> {
-        let Some(remote) = super::remote::name(git)? else {
-            return Ok(None);
-        };
-        let tracking = format!("refs/remotes/{remote}/{name}");
-        Ok(git.commit(&tracking)?.map(|commit| (commit, tracking)))
-    };
-    let resolve = |revision: &str| {
-        let commit = match git.commit(revision)? {
-            None => on_remote(revision)?.map(|(commit, _)| commit),
-            found => found,
-        };
-        let revision = revision.into();
-        commit.ok_or(Error::NoRevision { revision, kind })
-    };
-    match (git.commit(&format!("refs/heads/{branch}"))?, from) {
-        (Some(tip), Some(revision)) if resolve(revision)? != tip => Err(Error::BranchExists {
-            branch: branch.into(),
-            revision: revision.into(),
-            kind,
-        }),
-        (Some(tip), _) => Ok((tip, None)),
-        (None, Some(revision)) => Ok((resolve(revision)?, Some(Start::Commit))),
-        (None, None) => match on_remote(branch)? {
-            Some((commit, tracking)) => Ok((commit, Some(Start::Tracking(tracking)))),
-            None => Ok((resolve("HEAD")?, Some(Start::Commit))),
-        },
-    }
-}
-
-impl Draft {
     /// The slow part. It runs detached, so that a kill leaves no branch taken.
-    fn stage(&self, plan: &mut Plan, workspace: &Workspace) -> Result<()> {
+    pub(super) fn stage(&self, plan: &mut Plan, workspace: &Workspace) -> Result<()> {
         let Self { name, staged, .. } = self;
         // A relative link would not survive the move out of the staging area.
         let add = ["-c", "worktree.useRelativePaths=false", "worktree", "add"];
@@ -163,7 +53,9 @@ impl Draft {
         plan.transfer(format!("check out {name}"), staged, &reset);
 
         let declared = format!("{}:.gitmodules", self.commit);
+        // A commit that is still to be fetched may have any.
         if !gitmodules::read(&self.source.path).is_empty()
+            || !git.has_commit(&self.commit)?
             || git.ask(["cat-file", "-e", &declared])?.is_some()
         {
             let staged = staged.clone();
@@ -175,17 +67,24 @@ impl Draft {
         Ok(())
     }
 
-    fn attach(&self, plan: &mut Plan, branch: &str) {
+    pub(super) fn attach(&self, plan: &mut Plan, branch: &str) {
         let (source, directory) = (self.source.path.clone(), self.source.kind.directory());
-        if let Some(start) = &self.start {
-            let (tracking, start) = match start {
-                Start::Commit => ("--no-track", &self.commit),
-                Start::Tracking(remote_branch) => ("--track", remote_branch),
-            };
+        let start = match &self.start {
+            Start::Existing => None,
+            Start::Commit => Some(("--no-track", self.commit.clone())),
+            Start::Remote(remote) => Some(("--track", format!("refs/remotes/{remote}/{branch}"))),
+        };
+        if let Some((tracking, start)) = &start {
             let reason = format!("create the branch {branch} in {directory}");
             let branch = branch.to_owned();
             plan.change(reason, &source, &["branch", tracking, &branch, start])
                 .undone_by(move |writer| writer.change(&source, &["branch", "-D", &branch]));
+        }
+        if let Start::Remote(_) = self.start {
+            // The remote may have moved on between the question and the fetch.
+            let pin = ["update-ref", &format!("refs/heads/{branch}"), &self.commit];
+            let reason = format!("keep {branch} at {:.10}", self.commit);
+            plan.change(reason, &self.source.path, &pin);
         }
         let (staged, full_name) = (self.staged.clone(), format!("refs/heads/{branch}"));
         let reason = format!("put {} on {branch}", self.name);
@@ -196,7 +95,7 @@ impl Draft {
 
 /// Moves the worktrees to their places. Once the mark is made, the next change
 /// finishes this if we are killed.
-fn place_all(plan: &mut Plan, staging: Staging, drafts: Vec<Draft>, branch: &str) {
+pub(super) fn place_all(plan: &mut Plan, staging: Staging, drafts: Vec<Draft>, branch: &str) {
     if drafts.is_empty() {
         return;
     }

@@ -16,6 +16,7 @@ type Action = Box<dyn FnOnce(&GitWriter) -> Result<()>>;
 pub struct Plan {
     steps: Vec<Step>,
     unchanged: Vec<Outcome>,
+    notes: Vec<String>,
     pub(crate) affected: Vec<Worktree>,
 }
 
@@ -49,6 +50,15 @@ impl Plan {
     /// The existing worktrees whose files it replaces or removes.
     pub fn affected(&self) -> &[Worktree] {
         &self.affected
+    }
+
+    /// What the user should hear of how it was decided.
+    pub fn notes(&self) -> &[String] {
+        &self.notes
+    }
+
+    pub(crate) fn note(&mut self, text: String) {
+        self.notes.push(text);
     }
 
     pub(crate) fn leave(&mut self, path: &Utf8Path, reason: impl Into<String>) {

@@ -39,8 +39,18 @@ impl Remote {
         patterns: &[&str],
         workspace: &crate::Workspace,
     ) -> Result<Self> {
+        let name = required(checkout, workspace.env())?;
+        Self::ask_named(name, checkout, patterns, workspace)
+    }
+
+    /// The same, of any remote.
+    pub(crate) fn ask_named(
+        name: String,
+        checkout: &Utf8Path,
+        patterns: &[&str],
+        workspace: &crate::Workspace,
+    ) -> Result<Self> {
         let (env, is_cancelled) = (workspace.env(), || workspace.cancel.is_cancelled());
-        let name = required(checkout, env)?;
         let list = ["ls-remote", "--symref", "--", &name, "HEAD"];
         let git = Git::new(checkout, env).until(&is_cancelled);
         let listing = git.read(list.iter().chain(patterns))?;

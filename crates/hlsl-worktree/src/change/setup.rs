@@ -9,6 +9,7 @@ use super::history::{self, CloneDepth};
 use super::submodules::{self, Existing};
 use super::superproject::{self, WantedCheckout};
 use super::{clone, remote};
+use crate::bare::Bare;
 use crate::git::Git;
 use crate::gitmodules::{self, Module};
 use crate::links::Links;
@@ -145,6 +146,12 @@ impl Workspace {
         let place = wanted.place();
         if place.is_symlink() {
             plan.leave(&place, "it is a symbolic link, which no submodule can be");
+            return Ok(());
+        }
+        let is_elsewhere = |kind| self.root_checkout(kind).is_none_or(|it| it.path != place);
+        if kind.is_some_and(|it| is_elsewhere(it) && Bare::find(self.root(), it).is_some()) {
+            kind.map(|kind| self.sound_root(kind)).transpose()?;
+            plan.leave(&place, "it is a bare repository, which no submodule can be");
             return Ok(());
         }
         let is_there = match kind {

@@ -31,8 +31,9 @@ pub(crate) fn boundary(worktree: &Worktree) -> BTreeSet<String> {
 /// Where one history leaves another, as far as this clone shows.
 pub(crate) struct Fork {
     pub base: Option<String>,
-    /// The date and id of each boundary commit above the base, oldest first. A
-    /// newer base may hide behind any of them.
+    is_tip: bool,
+    /// The date and id of each boundary commit that keeps the histories apart, oldest
+    /// first. A newer base may hide behind one.
     cuts: Vec<(u64, String)>,
 }
 
@@ -47,20 +48,39 @@ impl Fork {
         let git = Git::new(&worktree.path, env);
         let tips = || [tip].into_iter().chain(others.iter().map(String::as_str));
         let base = git.ask(["merge-base"].into_iter().chain(tips()))?;
-        let (boundary, mut cuts) = (boundary(worktree), Vec::new());
-        if !boundary.is_empty() && base.as_deref() != Some(tip) {
-            let list = ["rev-list", "--timestamp"].into_iter().chain(tips());
-            let above = git.read(list.chain(["--not"]).chain(base.as_deref()).chain(["--"]))?;
-            let commits = above.lines().filter_map(|line| line.split_once(' '));
+        let boundary = boundary(worktree);
+        let on_boundary = |revisions: Vec<&str>| -> Result<Vec<(u64, String)>> {
+            let list =
+                git.read([&["rev-list", "--timestamp"], &revisions[..], &["--"]].concat())?;
+            let commits = list.lines().filter_map(|line| line.split_once(' '));
             let cut = commits.filter(|(_, id)| boundary.contains(*id));
-            cuts.extend(cut.map(|(date, id)| (date.parse().unwrap_or_default(), id.into())));
-            cuts.sort();
+            Ok(cut
+                .map(|(date, id)| (date.parse().unwrap_or_default(), id.into()))
+                .collect())
+        };
+        let mut cuts = match boundary.is_empty() {
+            true => Vec::new(),
+            false => on_boundary(tips().chain(["--not"]).chain(base.as_deref()).collect())?,
+        };
+        // A branch that merged the other one meets it again further down. Unless the
+        // history below the base comes along, the branch is followed to the first commit.
+        if let (Some(base), Some((oldest, _))) = (&base, cuts.iter().min().cloned()) {
+            let below = on_boundary(vec![base])?.into_iter();
+            let (older, newer): (Vec<_>, Vec<_>) = below.partition(|(date, _)| *date < oldest);
+            cuts.extend(newer.into_iter().chain(older.into_iter().max()));
         }
-        Ok(Self { base, cuts })
+        cuts.sort();
+        let is_tip = base.as_deref() == Some(tip);
+        Ok(Self { base, is_tip, cuts })
     }
 
     /// Whether more history could not change the answer.
     pub(crate) fn is_settled(&self) -> bool {
+        self.is_tip || self.is_exact()
+    }
+
+    /// Whether every commit above the base is here, to be counted.
+    pub(crate) fn is_exact(&self) -> bool {
         self.cuts.is_empty()
     }
 }
@@ -78,35 +98,43 @@ impl ShallowClone<'_> {
 
     /// Deepens until the fork is settled, or the remotes have no more to give.
     pub(crate) fn connect(&self, tip: &str, others: &[String]) -> Result<Fork> {
-        let mut depth = 2_u32;
+        // The first round takes one step, from a contributor's clock to upstream's.
+        let (mut depth, mut trusts_dates, mut takes_dates) = (2_u32, false, true);
         loop {
             let fork = Fork::find(self.worktree, tip, others, self.writer.env)?;
-            let Some((oldest, _)) = fork.cuts.first() else {
+            let Some((oldest, _)) = fork.cuts.first().filter(|_| !fork.is_settled()) else {
                 return Ok(fork);
             };
             let before = boundary(self.worktree);
-            // The base is no newer than the oldest cut, so all down to there is needed.
-            // The first round takes one step, from a contributor's clock to upstream's.
-            let since = format!("--shallow-since=@{oldest} +0000");
-            let is_newer = |(date, _): &&(u64, String)| depth > 2 && date > oldest;
-            for (_, commit) in fork.cuts.iter().filter(is_newer) {
-                match self.deepen(commit, &since, tip) {
-                    // Not every server takes a date.
-                    Err(Error::Git { .. }) => {}
-                    other => other?,
-                }
+            let has_moved = || boundary(self.worktree) != before;
+            let newer = fork.cuts.iter().filter(|(date, _)| date > oldest);
+            let newer = Vec::from_iter(newer.filter(|_| trusts_dates && takes_dates));
+            // The histories are not joined above the oldest cut, so all down to it is needed.
+            match self.deepen_each(&newer, &format!("--shallow-since=@{oldest} +0000"), tip) {
+                Err(Error::Git { .. }) => takes_dates = false,
+                other => other?,
             }
-            if boundary(self.worktree) != before {
-                continue;
+            // A commit whose parent is older than that stays a cut.
+            if !has_moved() {
+                self.deepen_each(&newer, "--depth=2", tip)?;
             }
-            for (_, commit) in &fork.cuts {
-                self.deepen(commit, &format!("--depth={depth}"), tip)?;
+            if !has_moved() {
+                self.deepen_each(
+                    &Vec::from_iter(&fork.cuts),
+                    &format!("--depth={depth}"),
+                    tip,
+                )?;
+                depth = depth.saturating_mul(2).min(1 << 30);
             }
-            if boundary(self.worktree) == before {
+            if !has_moved() {
                 return Ok(fork);
             }
-            depth = depth.saturating_mul(2).min(1 << 30);
+            trusts_dates = true;
         }
+    }
+
+    fn deepen_each(&self, cuts: &[&(u64, String)], limit: &str, tip: &str) -> Result<()> {
+        (cuts.iter()).try_for_each(|(_, commit)| self.deepen(commit, limit, tip))
     }
 
     /// Asks for a boundary commit, not for a branch, so that nothing newer comes along.
@@ -130,6 +158,8 @@ impl ShallowClone<'_> {
     /// is a commit whose history counts although no ref may name it yet.
     pub(crate) fn fetch(&self, limit: &str, from: &str, wanted: &str, tip: &str) -> Result<()> {
         let mut whole = self.reachable(tip)?;
+        // After a kill, the last fetch's boundary may still be as the server drew it.
+        self.rejoin(&HashSet::new())?;
         let args = [&FETCH[..], &[limit, "--", from, wanted]].concat();
         remote::fetch(self.writer, &self.worktree.path, &args)?;
         whole.extend(self.reachable(tip)?);
@@ -137,14 +167,20 @@ impl ShallowClone<'_> {
     }
 
     fn reachable(&self, tip: &str) -> Result<HashSet<String>> {
-        let list = ["rev-list", "--ignore-missing", "--all", tip, "--"];
+        let tip = self.git().has_commit(tip)?.then_some(tip);
+        let list = ["rev-list", "--all"].into_iter().chain(tip).chain(["--"]);
         Ok(self.git().read(list)?.lines().map(Into::into).collect())
     }
 
-    /// Takes each commit whose parents are all among `whole` off the boundary.
+    /// Takes each commit whose parents are all among `whole` off the boundary, and each
+    /// that is not here. A server names such commits behind a merge that it has cut, and
+    /// git fails when a later fetch passes one.
     fn rejoin(&self, whole: &HashSet<String>) -> Result<()> {
         let (old, mut kept) = (boundary(self.worktree), BTreeSet::new());
         for id in &old {
+            if !self.git().has_commit(id)? {
+                continue;
+            }
             // Only the object itself still names the parents.
             let object = self.git().ask(["cat-file", "commit", id])?;
             let is_joined = object.is_some_and(|text| {

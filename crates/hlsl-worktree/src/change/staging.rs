@@ -1,9 +1,12 @@
 //! Where clones and worktrees are made, unlisted, until they are whole. One
 //! rename then puts each in its place, so the user never meets half of one.
 
+use std::collections::BTreeSet;
+
 use camino::{Utf8Path, Utf8PathBuf};
 use hlsl_fs::{remove_tree, resolve_path};
 
+use crate::bare::Bare;
 use crate::links::{self, Links};
 use crate::{Kind, Result, Workspace};
 
@@ -54,10 +57,20 @@ impl Staging {
     fn registrations(&self) -> Vec<Utf8PathBuf> {
         let checkouts = Kind::ALL.map(|kind| resolve_path(&self.root.join(kind.directory())));
         let repositories = checkouts.iter().filter_map(|checkout| Links::of(checkout));
-        repositories
-            .filter(|links| links.mutual && self.dir.exists())
-            .flat_map(|links| links::registrations(&links.common_dir))
-            .collect()
+        let own = repositories.filter(|links| links.mutual);
+        let bare = Kind::ALL
+            .into_iter()
+            .filter_map(|kind| Bare::find(&self.root, kind));
+        let common_dirs = own
+            .map(|links| links.common_dir)
+            .chain(bare.map(|it| it.git_dir));
+        match self.dir.exists() {
+            true => BTreeSet::from_iter(common_dirs)
+                .iter()
+                .flat_map(|dir| links::registrations(dir))
+                .collect(),
+            false => Vec::new(),
+        }
     }
 }
 

@@ -7,14 +7,17 @@ use hlsl_fs::resolve_path;
 
 use super::remote::{self, Remote};
 use super::submodules::{self, Existing, FETCHED};
+use super::switch;
 use super::writer::GitWriter;
+use crate::bare::Bare;
 use crate::git::Git;
 use crate::links::{self, Links};
+use crate::remotes::Remotes;
 use crate::{Effect, Kind, Plan, Result, Workspace, gitmodules, status};
 
 impl Workspace {
     /// Plans to move each submodule, and each plain clone in a submodule's
-    /// place, to its remote's default branch. One that has local changes or
+    /// place, to the default branch of the remote that it tracks. One that has local changes or
     /// commits, or is on another branch, is left alone. Asks each remote.
     ///
     /// No history is cut: a full clone stays full, and a shallow one gains
@@ -25,8 +28,20 @@ impl Workspace {
         let declared = gitmodules::read(self.root()).into_iter();
         let mut seen = BTreeSet::new();
         for relative in ours.into_iter().chain(declared.map(|module| module.path)) {
-            let path = resolve_path(&self.root().join(&relative));
-            if !seen.insert(relative.clone()) || !path.exists() {
+            if !seen.insert(relative.clone()) {
+                continue;
+            }
+            // A bare repository's root checkout is not in the usual place.
+            let kind = Kind::ALL.into_iter().find(|it| relative == it.directory());
+            let path = match kind.map(|kind| (kind, self.root_checkout(kind))) {
+                Some((_, Some(checkout))) => checkout.path.clone(),
+                Some((kind, None)) if let Some(bare) = Bare::find(self.root(), kind) => {
+                    plan.leave(&bare.git_dir, "no worktree has its default branch");
+                    continue;
+                }
+                _ => resolve_path(&self.root().join(&relative)),
+            };
+            if !path.exists() {
                 continue;
             }
             match self.reason_to_stay(&path, &relative)? {
@@ -40,12 +55,6 @@ impl Workspace {
     /// What can be seen without asking the remote.
     fn reason_to_stay(&self, path: &Utf8Path, relative: &Utf8Path) -> Result<Option<String>> {
         let git = Git::new(path, self.env());
-        let changes = [
-            "status",
-            "--porcelain",
-            "-uno",
-            "--ignore-submodules=untracked",
-        ];
         let Some(links) = Links::of(path) else {
             return Ok(Some("it is not checked out".into()));
         };
@@ -55,8 +64,10 @@ impl Workspace {
             format!("it is in the middle of a {operation}")
         } else if links.git_dir.join("BISECT_LOG").exists() {
             "it is in the middle of a bisection".into()
-        } else if !git.read(changes)?.is_empty() {
+        } else if !switch::visible_edits(git)?.is_empty() {
             "it has local changes".into()
+        } else if let Some(file) = switch::edits(path, self.env())?.first() {
+            hidden_edit(file)
         } else if remote::name(git)?.is_none() {
             "it has no remote".into()
         } else if self.has_detached_commits(git, relative)? {
@@ -93,6 +104,14 @@ impl Workspace {
         if let Some(own) = branch.as_ref().filter(|own| **own != remote.default_branch) {
             plan.leave(&path, format!("it is on your branch {own}"));
             return Ok(());
+        }
+        let remotes = Remotes::of(Git::new(&path, self.env()))?;
+        if let Some(upstream) = remotes.upstream().filter(|it| *it != remote.name) {
+            let (fork, default) = (&remote.name, &remote.default_branch);
+            plan.note(format!(
+                "{default} of {name} tracks {fork}, which may lag behind {upstream}; \
+                 `git branch --set-upstream-to` changes that"
+            ));
         }
         let refspec = remote::refspec(&remote.name, &remote.default_branch);
         let fetch = [
@@ -133,49 +152,22 @@ fn advance(
     if on_branch && !git.is_ancestor(&from, &to)? {
         return unchanged(format!("its {} has local commits", remote.default_branch));
     }
-    let workers = git.checkout_workers()?;
-    let settings = ["-c", &workers, "-c", "submodule.recurse=false"];
     let how = match on_branch {
         true => ["merge", "--ff-only"],
         false => ["checkout", "--detach"],
     };
-    let args = [
-        &settings[..],
-        &how,
-        &["--quiet", "--no-overwrite-ignore", &to],
-    ]
-    .concat();
-    // A blobless clone fetches as it checks out, and may need the terminal.
-    let moved = match git.config(&format!("remote.{}.promisor", remote.name))? {
-        Some(_) => writer.transfer(path, &args),
-        None => writer.change(path, &args),
-    };
-    if let Err(error) = moved {
-        // Told from git's files, since its message is translated.
-        let added = git.read([
-            "diff",
-            "--name-only",
-            "-z",
-            "--no-renames",
-            "--diff-filter=A",
-            &from,
-            &to,
-        ])?;
-        let in_the_way = added
-            .split_terminator('\0')
-            .find(|name| path.join(name).is_file());
-        return in_the_way.map_or(Err(error), |name| {
-            unchanged(format!("your untracked or ignored {name} is in the way"))
-        });
+    if let Err(error) = switch::files(writer, path, &how, &to) {
+        let in_the_way = switch::in_the_way(path, (&from, &to), writer.env)?;
+        return match in_the_way.first() {
+            Some(name) if name == ".gitignore" => unchanged(hidden_edit(name)),
+            Some(name) => unchanged(format!("your untracked or ignored {name} is in the way")),
+            None => Err(error),
+        };
     }
-    if let Err(error) = submodules::fill(path, Existing::Align, writer.env, writer.observer) {
-        // Submodules that lag behind would pass for local changes from now on.
-        writer.change(
-            path,
-            &[&settings[..], &["reset", "--quiet", "--keep", &from]].concat(),
-        )?;
-        submodules::fill(path, Existing::Align, writer.env, &())?;
-        return Err(error);
-    }
+    switch::align_submodules(writer, path, &from)?;
     Ok(Effect::Updated { from, to })
+}
+
+fn hidden_edit(file: &Utf8Path) -> String {
+    format!("its {file} has an edit behind skip-worktree or assume-unchanged")
 }

@@ -3,9 +3,12 @@
 mod cancelling;
 mod content;
 mod history;
+mod layouts;
 mod listing;
 mod merge_base;
 mod new;
+mod pull_requests;
+mod remote_branches;
 mod remove;
 mod setup;
 mod specs;
