@@ -34,6 +34,7 @@ const WITH_VARIABLES: [&str; 6] = [
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 pub(crate) struct Settings {
+    llvm: Option<String>,
     mode: Option<String>,
     build_type: Option<String>,
     build_dir: Option<String>,
@@ -188,7 +189,10 @@ impl Settings {
     }
 
     pub(crate) fn choices(&self) -> Choices {
+        // Empty, so that a workspace can turn off what the user's own file sets.
+        let llvm = self.llvm.clone().filter(|spec| !spec.is_empty());
         let all = [
+            (Key::Llvm, &llvm),
             (Key::Mode, &self.mode),
             (Key::BuildType, &self.build_type),
             (Key::BuildDir, &self.build_dir),

@@ -6,7 +6,7 @@ use std::fmt;
 use camino::{Utf8Path, Utf8PathBuf};
 use hlsl_worktree::{Kind, Spec, Worktree};
 
-use crate::resolver::{Named, sound};
+use crate::resolver::{Named, Rank, sound};
 use crate::{Error, Pin, Resolver, Result, Source, Sourced};
 
 pub(crate) const PREBUILT_WORDS: [&str; 3] = ["prebuilt", "nix", "system"];
@@ -87,6 +87,14 @@ impl Resolver<'_> {
             .transpose()
     }
 
+    /// Whether a worktree of `kind` belongs with `target`. Sharing `main` is no sign of it.
+    pub(crate) fn is_paired(&self, target: &Worktree, kind: Kind) -> Result<bool> {
+        let is_on_default = matches!(target.working_branch().as_deref(), Some("main" | "master"));
+        let is_namesake = |other: &Worktree| !other.is_root() && other.suffix() == target.suffix();
+        let other = self.on_same_branch(target, kind)?;
+        Ok(other.is_some_and(|other| !is_on_default || is_namesake(other)))
+    }
+
     fn on_same_branch(&self, target: &Worktree, kind: Kind) -> Result<Option<&Worktree>> {
         let Some(branch) = target.working_branch() else {
             return Ok(None);
@@ -116,6 +124,11 @@ impl Resolver<'_> {
 
     pub(crate) fn look_up(&self, kind: Kind, named: &Named) -> Result<Provider> {
         match &named.pin {
+            Pin::Text(spec) if named.rank == Rank::Settings => {
+                let mut at_root = self.clone();
+                at_root.cwd = self.workspace.root();
+                at_root.look_up_spec(kind, spec)
+            }
             Pin::Text(spec) => self.look_up_spec(kind, spec),
             Pin::Path { path, identity, .. } => {
                 let path = self.workspace.root().join(path);

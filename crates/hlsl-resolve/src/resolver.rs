@@ -81,8 +81,9 @@ impl<'a> Resolver<'a> {
         self
     }
 
-    /// Sets the choices of settings files, which a pin beats. A relative
-    /// prefix among them starts at the workspace root.
+    /// Sets the choices of settings files, which a pin beats. A relative path among
+    /// them starts at the workspace root. Their LLVM also gives way to one that is on
+    /// the target's branch, unless that is `main`.
     pub fn with_settings(mut self, settings: Choices) -> Self {
         self.settings = settings;
         self
@@ -181,7 +182,12 @@ impl<'a> Resolver<'a> {
                 return Ok(Some(named(pin, rank, owner)));
             }
         }
-        Ok(typed(&self.settings, Rank::Settings))
+        let default = typed(&self.settings, Rank::Settings);
+        // A default LLVM stands in for the root checkout, never for the other half of a pair.
+        if key == Key::Llvm && default.is_some() && self.is_paired(target, Kind::Llvm)? {
+            return Ok(None);
+        }
+        Ok(default)
     }
 }
 
