@@ -9,7 +9,7 @@ use crate::build::suite_needs;
 use crate::context::Context;
 use crate::project::{Llvm, Project};
 use crate::testing::{Selected, TestDriver, last_failures, suites};
-use crate::{BuildFlags, Engine, Error, Result, Target, Tests, vulkan};
+use crate::{BuildFlags, Engine, Error, Result, Target, Tests, sparse, vulkan};
 
 /// The context of a request with these flags. A driver that they name must exist,
 /// even where nothing will load it.
@@ -38,6 +38,7 @@ pub(crate) fn target<'a>(ctx: &'a Context, target: &Target) -> Result<(Resolver<
 
 /// Refuses whatever the main tree would, before hours of prerequisites.
 pub(crate) fn project(ctx: &Context, project: &Project) -> Result<()> {
+    sparse::check(ctx, project)?;
     let main = &project.main;
     let configuration = main.configuration(ctx)?;
     ctx.ask_planner(&main.tree, |it| it.configure(&configuration, main.refresh))?;

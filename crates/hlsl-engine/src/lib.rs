@@ -1,6 +1,7 @@
 #![doc = include_str!("../README.md")]
 #![warn(unreachable_pub)]
 
+mod activity;
 mod bisect;
 mod build;
 mod cache;
@@ -28,11 +29,13 @@ mod repositories;
 mod request;
 mod runs;
 mod settings;
+mod sparse;
 mod testing;
 mod verdict;
 mod vulkan;
 mod xfail;
 
+pub use activity::{Activity, LastRun};
 pub use bisect::{BisectCheck, BisectOutcome, BisectRequest};
 pub use cache::{CacheInfo, CacheSharing};
 pub use clean::{CleanOutcome, CleanRequest, Sweep, SweepRequest};

@@ -10,7 +10,7 @@ use hlsl_worktree::{Kind, Workspace, Worktree};
 use crate::context::Context;
 use crate::disk::{self, BuildDir};
 use crate::project::{Project, checkout};
-use crate::{Engine, Error, Result, link};
+use crate::{Activity, Engine, Error, Result, activity, link};
 
 /// Whether a listing measures the builds, which takes time.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -45,10 +45,12 @@ pub struct WorktreeStatus {
     pub distribution: Option<Utf8PathBuf>,
     /// Each pin, with absolute paths.
     pub pins: BTreeMap<Key, String>,
-    /// What is broken about its pins.
+    /// What is broken about its pins, or kept its activity from being read.
     pub problems: Vec<Error>,
     /// Its build directories, if they were measured.
     pub builds: Option<Vec<BuildDir>>,
+    /// Its commits, edits and last run, if they were asked for and it is sound.
+    pub activity: Option<Activity>,
 }
 
 impl Engine {
@@ -86,7 +88,20 @@ impl Engine {
 
     /// Lists the worktrees, with `spec` as the current one. Starts no process.
     pub fn list(&self, spec: Option<&str>, sizes: Sizes) -> Result<Listing> {
+        Listing::of(&Context::of(self), spec, sizes)
+    }
+
+    /// The same, with each worktree's [`Activity`]. Asks git, but no remote.
+    pub fn list_activity(&self, spec: Option<&str>, sizes: Sizes) -> Result<Listing> {
         let ctx = Context::of(self);
+        let mut listing = Listing::of(&ctx, spec, sizes)?;
+        activity::add(&ctx, &mut listing.worktrees)?;
+        Ok(listing)
+    }
+}
+
+impl Listing {
+    fn of(ctx: &Context, spec: Option<&str>, sizes: Sizes) -> Result<Self> {
         let workspace = ctx.workspace()?;
         let current = match ctx.find(spec) {
             Err(error) if spec.is_some() => return Err(error),
@@ -104,7 +119,7 @@ impl Engine {
                 ..WorktreeStatus::of(workspace, resolver, worktree)
             }
         };
-        Ok(Listing {
+        Ok(Self {
             workspace: workspace.root().into(),
             worktrees: workspace.worktrees().iter().map(status).collect(),
         })
@@ -130,6 +145,7 @@ impl WorktreeStatus {
             pins: link::absolute(workspace, &pins),
             problems,
             builds: None,
+            activity: None,
         }
     }
 }

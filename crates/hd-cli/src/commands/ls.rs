@@ -1,5 +1,7 @@
 //! `hd ls`.
 
+mod activity;
+
 use camino::Utf8Path;
 use hlsl_build::State;
 use hlsl_engine::{Sizes, WorktreeStatus};
@@ -17,6 +19,9 @@ pub struct Args {
     /// Show the disk space that each worktree's builds take
     #[arg(long)]
     sizes: bool,
+    /// Show commits ahead and behind, uncommitted changes, pull requests and last verdicts
+    #[arg(long)]
+    status: bool,
 }
 
 pub fn run(ctx: &Context, args: &Args) -> Outcome {
@@ -24,7 +29,10 @@ pub fn run(ctx: &Context, args: &Args) -> Outcome {
         true => Sizes::Measured,
         false => Sizes::LeftOut,
     };
-    let listing = ctx.engine.list(args.target.spec.as_deref(), sizes)?;
+    let listing = match (args.status, args.target.spec.as_deref()) {
+        (true, spec) => ctx.engine.list_activity(spec, sizes)?,
+        (false, spec) => ctx.engine.list(spec, sizes)?,
+    };
     let (workspace, worktrees) = (listing.workspace, listing.worktrees);
     let total = (args.sizes).then(|| worktrees.iter().filter_map(size).sum());
     let json = ctx.out.is_json().then(|| {
@@ -65,6 +73,9 @@ pub fn status_json(status: &WorktreeStatus) -> Value {
     if let Some(builds) = &status.builds {
         (json["size"], json["builds"]) = (json!(size(status)), json!(builds));
     }
+    if let Some(it) = &status.activity {
+        json["status"] = activity::json(it);
+    }
     json
 }
 
@@ -103,6 +114,7 @@ fn rows(status: &WorktreeStatus, root: &Utf8Path) -> Vec<Vec<String>> {
     }));
     let mut remarks = Vec::new();
     remarks.extend((path.parent() != Some(root)).then(|| format!("{DIM}at {path}{DIM:#}")));
+    remarks.extend(status.activity.iter().flat_map(activity::lines));
     remarks.extend(status.pins.iter().map(|(key, pin)| {
         let short = Utf8Path::new(pin).strip_prefix(root);
         format!("{DIM}pin{DIM:#} {key} = {}", short.unwrap_or(pin.as_ref()))

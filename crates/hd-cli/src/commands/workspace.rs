@@ -5,7 +5,7 @@ use camino::Utf8PathBuf;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use hlsl_engine::{Error, NewRequest, RemoveRequest, SetupRequest};
 use hlsl_worktree::Error::{Git, NoCheckout, NoGit};
-use hlsl_worktree::{CloneDepth, Effect, Kind};
+use hlsl_worktree::{CloneDepth, Effect, Kind, PullRequest};
 
 use crate::args::DryRun;
 use crate::output::{BOLD, columns};
@@ -15,7 +15,7 @@ use crate::{Context, Failure, Outcome};
 pub enum Command {
     /// Make a workspace, or complete the one you are in
     Setup(SetupArgs),
-    /// Make worktrees on one branch in several repositories
+    /// Make worktrees on one branch in several repositories, or of pull requests
     New(NewArgs),
     /// Remove worktrees, builds and pins; keep the branches
     Rm(RemoveArgs),
@@ -31,11 +31,13 @@ pub enum Command {
 
 #[derive(clap::Args)]
 pub struct NewArgs {
-    /// A new branch, or one that exists
+    /// A new branch, or one that exists here or on a remote
     branch: String,
-    /// The repositories
+    /// Start at these pull requests; repeat the command to follow a push
+    #[arg(long, value_name = "KIND:NUMBER|URL,...", value_delimiter = ',')]
+    pr: Vec<PullRequest>,
+    /// The repositories [default: llvm,offload]
     #[arg(long, value_name = "KIND,...", value_delimiter = ',', value_parser = kinds())]
-    #[arg(default_value = "llvm,offload")]
     repos: Vec<Kind>,
     /// Where a new branch starts [default: each root checkout's commit]
     #[arg(long, value_name = "REF")]
@@ -102,7 +104,7 @@ impl Command {
             Self::New(args) => {
                 let mut request = NewRequest::default();
                 (request.branch, request.from) = (args.branch.clone(), args.from.clone());
-                request.repos = args.repos.clone();
+                (request.repos, request.pull_requests) = (args.repos.clone(), args.pr.clone());
                 (engine.plan_new(&request)?, &args.dry)
             }
             Self::Rm(args) => {
@@ -131,7 +133,9 @@ impl Command {
     fn explain(&self, error: &Error) -> Failure {
         let failure = Failure::from(error);
         match (self, error) {
-            (Self::New(_), Error::Worktree(NoCheckout { .. })) => {
+            (Self::New(args), Error::Worktree(NoCheckout { kind }))
+                if args.pr.iter().all(|it| it.kind() != *kind) =>
+            {
                 failure.hint("or name the repositories that you have, as in `--repos offload`")
             }
             (Self::Setup(_), Error::Worktree(Git { .. } | NoGit { .. })) => failure.hint(

@@ -4,6 +4,8 @@
 mod commands;
 #[cfg(unix)]
 mod kills;
+mod layouts;
+mod review;
 
 use hd_testkit::{Sample, hd};
 use serde_json::Value;
@@ -19,6 +21,13 @@ fn unborn() -> Sample {
 fn field<'a>(list: &'a Value, key: &str) -> Vec<&'a str> {
     let items = list.as_array().unwrap().iter();
     items.map(|item| item[key].as_str().unwrap()).collect()
+}
+
+/// What `hd ls --status` says of one worktree.
+fn status(sample: &Sample, worktree: &camino::Utf8Path) -> Value {
+    let ls = hd!(sample, worktree, "ls", "--status").json();
+    let mut all = ls["worktrees"].as_array().unwrap().iter();
+    all.find(|it| it["current"] == true).unwrap()["status"].clone()
 }
 
 fn listed(sample: &Sample) -> Vec<String> {

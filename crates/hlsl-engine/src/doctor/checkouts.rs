@@ -1,12 +1,14 @@
 //! The state of the workspace's worktrees.
 
+use std::collections::HashSet;
+
 use hlsl_build::installed::Error::{NotFound, Unusable};
 use hlsl_build::{Staleness, State};
 use hlsl_codegraph::gitignore;
 use hlsl_resolve::{Pins, Resolver};
 use hlsl_worktree::{Breakage, Kind, Workspace, Worktree};
 
-use super::check::{Check, or_ok};
+use super::check::{Check, CheckStatus, or_ok};
 use crate::context::Context;
 use crate::project::Project;
 use crate::{Error, Result, shell_line};
@@ -45,6 +47,13 @@ pub(crate) fn checks(
         checks.extend(or_ok(pins, "pins", "all resolve"));
         checks.extend(or_ok(trees, "trees", "none disagrees with its resolution"));
     }
+    let is_short = |worktree| crate::sparse::require(ctx, worktree).err();
+    // Only a warning, since such a checkout may never be built.
+    checks.extend(sound().filter_map(is_short).map(|error| Check {
+        status: CheckStatus::Warning,
+        ..Check::of_error("sparse", error)
+    }));
+    checks.extend(shallow_dxc(workspace));
     checks.extend(sound().filter_map(|worktree| gitignore_block(ctx, worktree)));
     checks
 }
@@ -76,6 +85,28 @@ fn missing_checkouts(workspace: &Workspace) -> Option<Check> {
     let message = format!("not checked out: {}", names.join(", "));
     (!names.is_empty())
         .then(|| Check::warning("submodules", message).fix(format!("hd setup --only {only}")))
+}
+
+/// DXC counts its commits for its version number. Worktrees share their history,
+/// so each repository is named once.
+fn shallow_dxc(workspace: &Workspace) -> Vec<Check> {
+    let mut seen = HashSet::new();
+    let all = workspace.worktrees_of(Kind::Dxc).iter();
+    let shallow = all.filter(|it| it.breakage().is_none() && it.is_shallow());
+    let check = |dxc: &Worktree| {
+        let message = format!(
+            "{} is shallow, so the DXC built from it has a wrong version number, which counts commits",
+            dxc.name()
+        );
+        Check::warning("dxc-version", message).fix(match dxc.is_root() {
+            true => "hd fetch-history dxc".into(),
+            false => shell_line(["git", "-C", dxc.path().as_str(), "fetch", "--unshallow"]),
+        })
+    };
+    shallow
+        .filter(|it| seen.insert(it.common_dir()))
+        .map(check)
+        .collect()
 }
 
 /// Only a warning, since a build fills them in.

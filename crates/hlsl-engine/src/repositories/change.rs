@@ -10,18 +10,6 @@ use crate::context::Context;
 use crate::executor::Executor;
 use crate::{Engine, Event, Plan, Result};
 
-/// Asks for worktrees on one branch in several repositories.
-#[derive(Clone, Debug, Default)]
-#[non_exhaustive]
-pub struct NewRequest {
-    /// A new branch, or one that exists.
-    pub branch: String,
-    /// The repositories.
-    pub repos: Vec<Kind>,
-    /// Where a new branch starts; with none, at each root checkout's commit.
-    pub from: Option<String>,
-}
-
 /// What came of a change to the repositories.
 #[derive(Debug, Serialize)]
 #[non_exhaustive]
@@ -33,57 +21,63 @@ pub struct RepositoryOutcome {
 }
 
 impl Engine {
-    /// Makes worktrees, all or none.
-    pub fn plan_new(&self, request: &NewRequest) -> Result<Plan<RepositoryOutcome>> {
-        let request = request.clone();
-        plan_change(Context::of(self), &[], move |it| {
-            it.plan_new(&request.branch, &request.repos, request.from.as_deref())
-        })
-    }
-
     /// Mends git's links to moved, copied or deleted worktrees.
     pub fn plan_repair(&self) -> Result<Plan<RepositoryOutcome>> {
-        plan_change(Context::of(self), &[], Workspace::plan_repair)
+        plan_change(Context::of(self), |_| false, Workspace::plan_repair)
     }
 
     /// Moves the root checkouts to their remotes' default branches.
     pub fn plan_update(&self) -> Result<Plan<RepositoryOutcome>> {
-        plan_change(Context::of(self), &Kind::ALL, Workspace::plan_update)
+        plan_change(Context::of(self), Worktree::is_root, Workspace::plan_update)
     }
 
     /// Fetches a repository's whole history, and all its branches.
     pub fn plan_fetch_history(&self, kind: Kind) -> Result<Plan<RepositoryOutcome>> {
-        plan_change(Context::of(self), &[], move |it| {
-            it.plan_fetch_history(kind)
-        })
+        plan_change(
+            Context::of(self),
+            |_| false,
+            move |it| it.plan_fetch_history(kind),
+        )
     }
 
     /// Cuts a repository's history back to two commits.
     pub fn plan_truncate_history(&self, kind: Kind) -> Result<Plan<RepositoryOutcome>> {
-        plan_change(Context::of(self), &[], move |it| {
-            it.plan_truncate_history(kind)
-        })
+        plan_change(
+            Context::of(self),
+            |_| false,
+            move |it| it.plan_truncate_history(kind),
+        )
     }
 }
 
 /// Decides a `change` once the repositories are locked. CodeGraph's block is out
-/// of the `.gitignore` of the `checked_out` root checkouts meanwhile, since it
+/// of the `.gitignore` of the worktrees that it `may_move` meanwhile, since it
 /// hides edits and stops a checkout.
 pub(super) fn plan_change(
     ctx: Context,
-    checked_out: &'static [Kind],
+    may_move: impl Fn(&Worktree) -> bool + Send + 'static,
     change: impl Fn(&Workspace) -> hlsl_worktree::Result<Change> + Send + 'static,
 ) -> Result<Plan<RepositoryOutcome>> {
     ctx.workspace()?;
     Ok(Plan::new(ctx, move |executor| {
-        let (ctx, workspace) = (executor.ctx, executor.ctx.workspace()?);
+        let ctx = executor.ctx;
+        let workspace = &(ctx.workspace()?.clone()).with_cancel_token(ctx.cancel.clone());
+        let change = |workspace: &Workspace| {
+            let planned = change(workspace)?;
+            planned.notes().iter().for_each(|note| ctx.note(note));
+            Ok::<_, hlsl_worktree::Error>(planned)
+        };
         let relay = GitRelay::new(ctx);
         if executor.is_preview() {
             relay.list(executor, &change(workspace)?);
         } else {
             let lock = workspace.lock_repositories(&ctx.holder(), &relay)?;
-            let roots = (checked_out.iter()).filter_map(|&it| lock.workspace().root_checkout(it));
-            let sound = Vec::from_iter(roots.filter(|root| root.breakage().is_none()));
+            let moved = lock
+                .workspace()
+                .worktrees()
+                .iter()
+                .filter(|it| may_move(it));
+            let sound = Vec::from_iter(moved.filter(|it| it.breakage().is_none()));
             without_blocks(ctx, &sound, &|| {
                 Ok(lock.run(change(lock.workspace())?).map(drop)?)
             })?;

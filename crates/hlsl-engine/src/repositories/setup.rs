@@ -39,7 +39,7 @@ impl Engine {
             }
             options.urls.insert(kind, url.into());
         }
-        plan_change(ctx, &[], move |it| it.plan_setup(&options))
+        plan_change(ctx, |_| false, move |it| it.plan_setup(&options))
     }
 }
 
