@@ -30,16 +30,17 @@ pub(crate) fn check(ctx: &Context, project: &Project) -> Result<()> {
 /// Refuses a worktree that lacks what its default build reads.
 pub(crate) fn require(ctx: &Context, worktree: &Worktree) -> Result<()> {
     let needed: &[&str] = match worktree.kind() {
-        Kind::Llvm => &[
-            "llvm",
-            "clang",
-            "clang-tools-extra",
-            "cmake",
-            "libc",
-            "third-party",
-        ],
+        Kind::Llvm => &["llvm", "clang", "clang-tools-extra", "cmake", "third-party"],
         Kind::Dxc => &[
-            "cmake", "external", "include", "lib", "projects", "tools", "utils",
+            "cmake",
+            "external",
+            "include",
+            "lib",
+            "projects",
+            "test",
+            "unittests",
+            "tools",
+            "utils",
         ],
         Kind::Offload => &[
             "cmake",

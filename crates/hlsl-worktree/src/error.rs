@@ -79,7 +79,7 @@ pub enum Error {
         remote: String,
         path: Utf8PathBuf,
     },
-    #[error("the branch `{branch}` of {} follows {follows}, not this pull request", kind.directory())]
+    #[error("the branch `{branch}` of {} follows {follows} already", kind.directory())]
     #[non_exhaustive]
     FollowsAnother {
         branch: String,

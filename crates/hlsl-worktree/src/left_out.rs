@@ -28,16 +28,21 @@ pub(crate) fn kind_by_name(dir: &Utf8Path) -> Option<Kind> {
 }
 
 impl Worktree {
-    /// Refuses with [`Error::Sparse`] if a sparse checkout leaves out one of `paths`.
-    /// They are relative, and one that the commit does not have is not missed.
+    /// Refuses with [`Error::Sparse`] if a sparse checkout leaves out one of `paths`, or
+    /// its `lib`. They are relative, and one that the commit does not have is not missed.
     /// Starts no process unless the checkout is sparse.
     pub fn require_checked_out(&self, paths: &[&str], env: &Environment) -> Result<()> {
         if !is_sparse(&self.git_dir) {
             return Ok(());
         }
         let mut missing = Vec::new();
-        for &path in paths.iter().filter(|path| !self.path.join(path).exists()) {
-            let list = ["--literal-pathspecs", "ls-files", "-tz", "--", path];
+        for &path in paths {
+            // A directory is also there as the mere parent of one that was asked for.
+            let probes = [path.into(), format!("{path}/lib")];
+            let Some(absent) = probes.iter().find(|it| !self.path.join(it).exists()) else {
+                continue;
+            };
+            let list = ["--literal-pathspecs", "ls-files", "-tz", "--", absent];
             // A directory that was only deleted has no such mark.
             if self.run_git(&list, env)?.starts_with('S') {
                 missing.push(path.into());

@@ -106,6 +106,24 @@ impl Tracking {
         let remote = git.config(&format!("branch.{branch}.remote"))?;
         Ok(remote.map(|remote| Self { remote, merge }))
     }
+
+    pub(crate) fn pull_request(&self) -> Option<u32> {
+        number_in(
+            self.merge
+                .strip_prefix("refs/pull/")?
+                .strip_suffix("/head")?,
+        )
+    }
+
+    /// The refusal to use `branch` for anything else.
+    pub(crate) fn refusal(&self, branch: &str, kind: Kind) -> Error {
+        let follows = format!("{} of {}", self.merge, self.remote);
+        Error::FollowsAnother {
+            branch: branch.into(),
+            kind,
+            follows,
+        }
+    }
 }
 
 impl Worktree {
@@ -116,8 +134,6 @@ impl Worktree {
             return Ok(None);
         };
         let tracking = Tracking::of(Git::new(&self.path, env), &branch)?;
-        let number =
-            |it: Tracking| number_in(it.merge.strip_prefix("refs/pull/")?.strip_suffix("/head")?);
-        Ok(tracking.and_then(number))
+        Ok(tracking.and_then(|it| it.pull_request()))
     }
 }

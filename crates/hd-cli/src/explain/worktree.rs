@@ -70,7 +70,7 @@ impl From<&Error> for Failure {
                  has none of its pull requests",
                 git(path, &["remote", "-v"]),
             ),
-            Error::FollowsAnother { .. } => refused("branch").hint("choose another name"),
+            Error::FollowsAnother { .. } => refused("branch").hint("choose another name, or give --pr the pull request that it follows"),
             Error::Uncommitted { path, .. } => refused("unsaved").suggest(
                 "nothing was moved; put that work aside, and try again",
                 git(path, &["stash", "--include-untracked"]),

@@ -22,6 +22,7 @@ pub(super) struct Follower {
     worktree: Option<Worktree>,
     /// Where the branch is, if it exists.
     tip: Option<String>,
+    is_tracking: bool,
     last_head: Option<String>,
     /// Where the branch is to be: at the head, or at the user's commits on top of it.
     pub target: String,
@@ -37,17 +38,26 @@ impl Follower {
     ) -> Result<Self> {
         let git = Git::new(&source.path, env);
         let tip = git.commit(&format!("refs/heads/{branch}"))?;
-        let other = Tracking::of(git, branch)?.filter(|it| *it != head.tracking);
-        if branch == head.default_branch || (tip.is_some() && other.is_some()) {
-            let default = || format!("refs/heads/{branch}");
-            return Err(Error::FollowsAnother {
-                branch: branch.into(),
-                kind: source.kind,
-                follows: other.map_or_else(default, |it| format!("{} of {}", it.merge, it.remote)),
-            });
+        let tracking = Tracking::of(git, branch)?.filter(|_| tip.is_some());
+        // A finished review leaves its branch behind, and the next may have the name.
+        let is_free = |it: &Tracking| it.pull_request().is_some() && worktree.is_none();
+        if let Some(other) = tracking
+            .as_ref()
+            .filter(|it| **it != head.tracking && !is_free(it))
+        {
+            return Err(other.refusal(branch, source.kind));
+        }
+        if branch == head.default_branch {
+            let merge = format!("refs/heads/{branch}");
+            return Err(Tracking {
+                merge,
+                ..head.tracking
+            }
+            .refusal(branch, source.kind));
         }
         let mut follower = Self {
             target: head.commit.clone(),
+            is_tracking: tracking.as_ref() == Some(&head.tracking),
             head,
             branch: branch.into(),
             source: source.clone(),
@@ -197,7 +207,7 @@ impl Follower {
     /// Notes what the branch follows, once it is there.
     pub(super) fn plan_record(&self, plan: &mut Plan) {
         let (this, request) = (self.clone(), &self.head.request);
-        if self.exists() && self.last_head.as_ref() == Some(&self.head.commit) {
+        if self.is_tracking && self.last_head.as_ref() == Some(&self.head.commit) {
             return;
         }
         let (source, branch) = (self.source.path.clone(), self.branch.clone());

@@ -81,11 +81,11 @@ impl Workspace {
                 new.check_existing(&mut plan, from)?;
                 if present.is_some() {
                     plan.leave(&place, format!("it is on {branch} already"));
+                    continue;
                 }
-                // Beside a pull request the name is only a label, not a remote's branch.
                 match options.pull_requests.is_empty() {
                     true => new.anywhere(&mut plan, from)?,
-                    false => new.local(&mut plan, from)?,
+                    false => new.beside_pull_request(&mut plan, from)?,
                 }
             };
             let draft = || Draft::new(self, source, place, commit, start);

@@ -6,7 +6,7 @@ use std::io::Write;
 use hlsl_fs::Environment;
 
 use super::remote;
-use super::writer::GitWriter;
+use super::writer::{GitWriter, file_of};
 use crate::git::Git;
 use crate::remotes::Remotes;
 use crate::{Error, Result, Worktree};
@@ -177,18 +177,23 @@ impl ShallowClone<'_> {
     /// git fails when a later fetch passes one.
     fn rejoin(&self, whole: &HashSet<String>) -> Result<()> {
         let (old, mut kept) = (boundary(self.worktree), BTreeSet::new());
-        for id in &old {
-            if !self.git().has_commit(id)? {
-                continue;
+        // Only the raw header still names the parents.
+        let list = [
+            "rev-list",
+            "--missing=allow-any",
+            "--ignore-missing",
+            "--no-walk",
+            "--header",
+            "--stdin",
+        ];
+        let ids = file_of(&String::from_iter(old.iter().map(|id| format!("{id}\n"))))?;
+        for commit in self.git().read_from(list, ids)?.split_terminator('\0') {
+            let mut header = commit.lines().take_while(|line| !line.is_empty());
+            let id = header.next().unwrap_or_default();
+            let mut parents = header.filter_map(|line| line.strip_prefix("parent "));
+            if !parents.all(|parent| whole.contains(parent)) {
+                kept.insert(id.to_owned());
             }
-            // Only the object itself still names the parents.
-            let object = self.git().ask(["cat-file", "commit", id])?;
-            let is_joined = object.is_some_and(|text| {
-                let header = text.lines().take_while(|line| !line.is_empty());
-                let mut parents = header.filter_map(|line| line.strip_prefix("parent "));
-                parents.all(|parent| whole.contains(parent))
-            });
-            kept.extend((!is_joined).then(|| id.clone()));
         }
         if kept == old {
             return Ok(());

@@ -3,6 +3,7 @@
 use super::remote;
 use super::shallow::{FETCH, ShallowClone};
 use crate::git::Git;
+use crate::pull_request::Tracking;
 use crate::remotes::Remotes;
 use crate::{Error, Plan, Result, Workspace, Worktree};
 
@@ -27,7 +28,7 @@ impl NewBranch<'_> {
         Git::new(&self.source.path, self.workspace.env())
     }
 
-    pub(super) fn tip(&self) -> Result<Option<String>> {
+    fn tip(&self) -> Result<Option<String>> {
         self.git().commit(&format!("refs/heads/{}", self.name))
     }
 
@@ -46,11 +47,32 @@ impl NewBranch<'_> {
     }
 
     /// The branch that is here, else a new one at `from` or the root checkout's commit.
-    pub(super) fn local(&self, plan: &mut Plan, from: Option<&str>) -> Result<(String, Start)> {
+    fn local(&self, plan: &mut Plan, from: Option<&str>) -> Result<(String, Start)> {
         Ok(match self.tip()? {
             Some(tip) => (tip, Start::Existing),
             None => (self.resolve(plan, from.unwrap_or("HEAD"))?, Start::Commit),
         })
+    }
+
+    /// As [`Self::local`], since the name is only a label for the review. A branch that
+    /// an earlier review has left must not slip its pull request into this one.
+    pub(super) fn beside_pull_request(
+        &self,
+        plan: &mut Plan,
+        from: Option<&str>,
+    ) -> Result<(String, Start)> {
+        let (name, kind) = (self.name, self.source.kind);
+        if self.tip()?.is_some() {
+            let tracking = Tracking::of(self.git(), name)?;
+            if let Some(other) = tracking.filter(|it| it.pull_request().is_some()) {
+                return Err(other.refusal(name, kind));
+            }
+            plan.note(format!(
+                "{} has a branch {name} already, which is used as it is",
+                kind.directory()
+            ));
+        }
+        self.local(plan, from)
     }
 
     /// As [`Self::local`], but with no `from`, a remote's branch comes before a new one.

@@ -55,10 +55,15 @@ fn a_sparse_checkout_is_known_without_its_files_and_names_what_it_lacks() {
         let needs = ["llvm", "clang", "third-party", "not-in-this-commit"];
         let check = || at(&sample, &llvm).require_checked_out(&needs, sample.env());
         check().unwrap();
-        sample.git(&llvm, ["sparse-checkout", "set", "llvm", "third-party"]);
+        sample.git(
+            &llvm,
+            ["sparse-checkout", "set", "llvm/utils", "third-party"],
+        );
         assert!(at(&sample, &llvm).is_root());
         assert_eq!(Kind::of_checkout(&llvm), Some(Kind::Llvm));
-        assert!(matches!(check(), Err(Error::Sparse { missing, .. }) if missing == ["clang"]));
+        assert!(
+            matches!(check(), Err(Error::Sparse { missing, .. }) if missing == ["llvm", "clang"])
+        );
     }
 }
 

@@ -240,6 +240,36 @@ fn a_commit_that_a_force_push_drops_does_not_stay_in_silence() {
 }
 
 #[test]
+fn a_finished_reviews_name_serves_again_but_brings_nothing_along() {
+    let sample = Sample::new();
+    let review = |repo| sample.checkout(repo).with_extension("r");
+    propose(&sample, Repo::Llvm, 1, "main", "a");
+    propose(&sample, Repo::Offload, 2, "main", "b");
+    let next = propose(&sample, Repo::Offload, 3, "main", "c");
+    new(&sample, "r", PAIR).unwrap();
+    for repo in [Repo::Llvm, Repo::Offload] {
+        sample.git(
+            sample.checkout(repo),
+            ["worktree", "remove", review(repo).as_str()],
+        );
+    }
+    let mut with_llvm = options("offload:3");
+    with_llvm.kinds.push(Kind::Llvm);
+    let refusal = open(&sample).plan_new_with("r", &with_llvm);
+    assert!(matches!(
+        refusal,
+        Err(Error::FollowsAnother {
+            kind: Kind::Llvm,
+            ..
+        })
+    ));
+    new(&sample, "r", "offload:3").unwrap();
+    let offload = at(&sample, &review(Repo::Offload));
+    assert_eq!(offload.head(sample.env()).unwrap(), next);
+    assert_eq!(offload.pull_request(sample.env()).unwrap(), Some(3));
+}
+
+#[test]
 fn dxcs_submodule_follows_its_pull_request() {
     let sample = Sample::new();
     let review = sample.checkout(Repo::Dxc).with_extension("r");
