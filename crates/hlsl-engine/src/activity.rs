@@ -29,7 +29,7 @@ pub struct Activity {
 pub struct LastRun {
     /// The record.
     pub run: Run,
-    /// What it shows by itself, with no baseline.
+    /// A pass if it passed against a baseline, else what it shows by itself.
     pub verdict: Verdict,
     /// How many tests were executed.
     pub executed: usize,
@@ -101,7 +101,10 @@ fn judge(ctx: &Context, worktree: &Worktree, run: &Run, now: &Standings) -> Resu
         || (run.setup().checkouts.is_empty()).then(|| "its sources were not recorded".into());
     Ok(LastRun {
         run: run.clone(),
-        verdict: verdict(&report, run.state(), None, None),
+        verdict: match run.excused_by() {
+            Some(_) => Verdict::Passed,
+            None => verdict(&report, run.state(), None, None),
+        },
         executed: report.executed(),
         failed: report.failures().count(),
         outdated_because: change

@@ -260,7 +260,11 @@ pub enum Error {
     #[error("no Vulkan device's name matches OFFLOADTEST_GPU_NAME")]
     NoDeviceMatches,
 
-    // Bisection.
+    // Bases and bisection.
+    #[error("`{0}` names no commit in {1}")]
+    NoSuchBase(String, String),
+    #[error("--against builds and tests its own baseline, so it takes no --baseline or --no-build")]
+    AgainstWithOtherBaseline,
     #[error("{0} resolves to `{1}`, which has no history to search")]
     NoHistory(Kind, String),
     #[error("every commit would be tested with the same LLVM, the one in {0}")]

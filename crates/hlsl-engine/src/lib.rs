@@ -2,6 +2,7 @@
 #![warn(unreachable_pub)]
 
 mod activity;
+mod against;
 mod bisect;
 mod build;
 mod cache;
@@ -36,6 +37,7 @@ mod vulkan;
 mod xfail;
 
 pub use activity::{Activity, LastRun};
+pub use against::Reruns;
 pub use bisect::{BisectCheck, BisectOutcome, BisectRequest};
 pub use cache::{CacheInfo, CacheSharing};
 pub use clean::{CleanOutcome, CleanRequest, Sweep, SweepRequest};

@@ -29,6 +29,8 @@ pub struct Listing {
     pub workspace: Utf8PathBuf,
     /// Its worktrees, by kind.
     pub worktrees: Vec<WorktreeStatus>,
+    /// The directories in which bases are tested, if sizes were measured.
+    pub scratch: Vec<BuildDir>,
 }
 
 /// A worktree, with its build and pins.
@@ -122,6 +124,15 @@ impl Listing {
         Ok(Self {
             workspace: workspace.root().into(),
             worktrees: workspace.worktrees().iter().map(status).collect(),
+            scratch: match sizes {
+                Sizes::Measured => Vec::from_iter(
+                    workspace
+                        .base_scratches()
+                        .iter()
+                        .map(|it| BuildDir::measure(it.path().into())),
+                ),
+                Sizes::LeftOut => Vec::new(),
+            },
         })
     }
 }

@@ -53,6 +53,8 @@ pub(crate) struct Record {
     pub suites: BTreeSet<String>,
     pub counts: BTreeMap<Status, usize>,
     pub setup: Setup,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub excused_by: Option<String>,
 }
 
 impl Run {
@@ -101,6 +103,11 @@ impl Run {
     /// How many tests have each status.
     pub fn counts(&self) -> &BTreeMap<Status, usize> {
         &self.record.counts
+    }
+
+    /// The baseline that it passed against, if it did.
+    pub fn excused_by(&self) -> Option<&str> {
+        self.record.excused_by.as_deref()
     }
 
     /// How it was made.

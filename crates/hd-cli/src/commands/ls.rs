@@ -34,11 +34,16 @@ pub fn run(ctx: &Context, args: &Args) -> Outcome {
         (false, spec) => ctx.engine.list(spec, sizes)?,
     };
     let (workspace, worktrees) = (listing.workspace, listing.worktrees);
-    let total = (args.sizes).then(|| worktrees.iter().filter_map(size).sum());
+    let scratch = listing.scratch;
+    let sizes = worktrees
+        .iter()
+        .filter_map(size)
+        .chain(scratch.iter().map(|it| it.size));
+    let total = args.sizes.then(|| sizes.sum());
     let json = ctx.out.is_json().then(|| {
         let entries = Value::from_iter(worktrees.iter().map(status_json));
         let mut json = json!({ "workspace": workspace, "worktrees": entries });
-        total.inspect(|size| json["size"] = json!(size));
+        total.inspect(|size| (json["size"], json["scratch"]) = (json!(size), json!(scratch)));
         json
     });
     ctx.out.result(json, || {
@@ -50,6 +55,13 @@ pub fn run(ctx: &Context, args: &Args) -> Outcome {
             let none = format!("  {DIM}none; `hd setup --only {kind}` clones it{DIM:#}");
             table.extend(of_kind.is_empty().then(|| vec![none]));
         }
+        table.extend(
+            (!scratch.is_empty()).then(|| vec![format!("{BOLD}scratch{BOLD:#}, for --against")]),
+        );
+        table.extend(scratch.iter().map(|it| {
+            let name = format!("  {}", it.path.file_name().unwrap_or_default());
+            vec![name, "".into(), "".into(), aligned_size(it.size)]
+        }));
         let label = format!("{BOLD}all builds{BOLD:#}");
         table.extend(total.map(|size| vec![label, "".into(), "".into(), aligned_size(size)]));
         columns(&table)

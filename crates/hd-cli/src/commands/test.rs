@@ -3,7 +3,7 @@
 use hlsl_engine::{TestRequest, Tests};
 
 use crate::args::BuildOptions;
-use crate::commands::runs;
+use crate::commands::runs::{self, Format};
 use crate::{Context, Outcome};
 
 const RECORDED: &str = "Recorded runs";
@@ -47,8 +47,14 @@ struct SharedArgs {
     #[arg(long, value_name = "NAME", help_heading = RECORDED)]
     save: Option<String>,
     /// Succeed unless a test fails that did not fail in RUN
-    #[arg(long, value_name = "RUN", help_heading = RECORDED)]
+    #[arg(long, value_name = "RUN", help_heading = RECORDED, group = "earlier")]
     baseline: Option<String>,
+    /// The same, against a run of each checkout's merge base with REF
+    #[arg(long, value_name = "REF", help_heading = RECORDED, group = "earlier")]
+    against: Option<String>,
+    /// With either, markdown gives a comment for a pull request
+    #[arg(long, value_name = "FORMAT", help_heading = RECORDED, requires = "earlier")]
+    format: Option<Format>,
     #[command(flatten)]
     build: BuildOptions,
 }
@@ -71,10 +77,11 @@ pub fn lit(ctx: &Context, args: &LitArgs) -> Outcome {
 fn run(ctx: &Context, args: &SharedArgs, mut request: TestRequest) -> Outcome {
     (request.target, request.flags) = args.build.parts();
     (request.save, request.baseline) = (args.save.clone(), args.baseline.clone());
+    request.against = args.against.clone();
     (request.lit_args, request.validate) = (args.lit_args.clone(), args.validate);
     ctx.carry_out(
         ctx.engine.plan_test(&request)?,
         args.build.run.dry,
-        |outcome| runs::conclude(ctx, &request, &outcome),
+        |outcome| runs::conclude(ctx, &request, &outcome, args.format.unwrap_or(Format::Text)),
     )
 }

@@ -184,6 +184,9 @@ impl From<&Error> for Failure {
                 "unset OFFLOADTEST_GPU_NAME",
             ),
 
+            NoSuchBase(..) => {
+                refused("spec").hint("name what the work is to be merged into, such as origin/main")
+            }
             NoHistory(kind, _) => refused("missing").hint(format!("name a worktree with --{kind}")),
             FixedLlvm(_) => refused("prefix").hint("name the worktree to build with --llvm"),
             StaleInput(_) => refused("prerequisite"),

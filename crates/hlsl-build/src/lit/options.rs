@@ -164,6 +164,32 @@ impl Options {
         self
     }
 
+    /// The same for running a few of the tests again: with no filter, and no file to
+    /// write over the first run's.
+    #[must_use]
+    pub fn for_rerun(&self) -> Self {
+        const FLAGS: [&str; 3] = ["--filter-failed", "--exclude-xfail", "--no-gtest-sharding"];
+        const REPORTS: [&str; 3] = [
+            "--xunit-xml-output",
+            "--resultdb-output",
+            "--time-trace-output",
+        ];
+        let (mut words, mut kept) = (self.words.iter(), Vec::new());
+        while let Some(word) = words.next() {
+            match NARROWING.iter().chain(&REPORTS).find(|it| names(word, it)) {
+                Some(option) if !word.contains('=') && !FLAGS.contains(option) => _ = words.next(),
+                Some(_) => {}
+                None => kept.push(word.clone()),
+            }
+        }
+        Self {
+            typed: kept.len(),
+            words: kept,
+            report_copy: None,
+            ..self.clone()
+        }
+    }
+
     pub(super) fn has_time_limit(&self) -> bool {
         value(&self.words, "--timeout").is_some()
     }

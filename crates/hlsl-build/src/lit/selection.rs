@@ -137,6 +137,31 @@ impl Selection {
         }
     }
 
+    /// The same in another offload `checkout`, less the selectors that match nothing
+    /// there. `None` if that leaves none.
+    pub fn moved_to(&self, checkout: &Utf8Path) -> Option<Self> {
+        let mut moved = Self {
+            tests_dir: checkout.join("test"),
+            selectors: Vec::new(),
+        };
+        let files = moved.source_files();
+        let matches_any = |selector: &&Selector| {
+            let suites = selector
+                .suite
+                .as_deref()
+                .map_or(Suite::usual_names().to_vec(), |it| vec![it]);
+            let matches = |suite: &&str| {
+                files
+                    .iter()
+                    .any(|it| selector.matches(&format!("OffloadTest-{suite}{SEPARATOR}{it}")))
+            };
+            // Unit tests have no files to go by.
+            selector.suite.as_deref() == Some("unit") || suites.iter().any(matches)
+        };
+        moved.selectors = self.selectors.iter().filter(matches_any).cloned().collect();
+        (moved.is_everything() == self.is_everything()).then_some(moved)
+    }
+
     /// Whether it takes in the test that lit calls `full_name`, if its suite is run.
     pub fn includes(&self, full_name: &str) -> bool {
         self.is_everything() || self.selectors.iter().any(|it| it.matches(full_name))

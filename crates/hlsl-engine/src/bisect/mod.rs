@@ -4,7 +4,7 @@ mod check;
 mod pinned_inputs;
 mod request;
 mod scratch;
-mod scratch_project;
 mod search;
 
 pub use request::{BisectCheck, BisectOutcome, BisectRequest};
+pub(crate) use scratch::remove as remove_scratch;

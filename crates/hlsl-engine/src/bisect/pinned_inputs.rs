@@ -5,7 +5,7 @@
 
 use std::collections::BTreeMap;
 
-use camino::{Utf8Path, Utf8PathBuf};
+use camino::Utf8Path;
 use hlsl_build::{Plan, Planner, Refresh};
 use hlsl_worktree::{Kind, Snapshot, Worktree};
 
@@ -13,7 +13,7 @@ use super::check::Check;
 use crate::build::dxc_targets;
 use crate::context::Context;
 use crate::executor::Executor;
-use crate::project::{Job, Llvm, Project};
+use crate::project::{Job, Llvm, Product, Project};
 use crate::{Error, Result, vulkan};
 
 pub(crate) struct PinnedInputs {
@@ -23,11 +23,6 @@ pub(crate) struct PinnedInputs {
     pub(crate) copies: BTreeMap<Kind, (Worktree, Snapshot)>,
     /// The products that are used where they are, with how their files looked.
     borrowed: Vec<(Product, String)>,
-}
-
-enum Product {
-    Distribution(Utf8PathBuf),
-    Dxc(Utf8PathBuf),
 }
 
 impl PinnedInputs {
@@ -129,28 +124,4 @@ fn is_current(
         return Err(Error::StaleInput(job.tree.dir().into()));
     }
     Ok(is_current)
-}
-
-impl Product {
-    fn dir(&self) -> &Utf8Path {
-        let (Self::Distribution(dir) | Self::Dxc(dir)) = self;
-        dir
-    }
-
-    /// The sizes and times of its programs and libraries.
-    fn look(&self) -> String {
-        // A prebuilt DXC may share its directories with the whole system.
-        let (dirs, in_name) = match self {
-            Self::Distribution(prefix) => ([prefix.join("bin"), prefix.join("lib")], ""),
-            Self::Dxc(bin) => ([bin.clone(), bin.with_file_name("lib")], "dx"),
-        };
-        let entries = dirs.iter().flat_map(|dir| dir.read_dir_utf8()).flatten();
-        let files = (entries.flatten())
-            .filter(|entry| entry.file_name().contains(in_name))
-            .filter_map(|entry| {
-                let file = entry.path().metadata().ok().filter(|file| file.is_file())?;
-                Some((entry.into_path(), (file.len(), file.modified().ok())))
-            });
-        format!("{:?}", files.collect::<BTreeMap<_, _>>())
-    }
 }

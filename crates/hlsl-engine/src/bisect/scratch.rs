@@ -39,9 +39,9 @@ pub(super) fn claim(ctx: &Context, scratch: &Scratch) -> Result<Lock> {
     claim.ok_or_else(|| Error::BisectionRunning(scratch.path().into(), holders()))
 }
 
-/// Waits for what a killed bisection left running in its build trees, then
+/// Waits for what a killed command left running in its build trees, then
 /// removes everything.
-pub(super) fn remove(executor: &Executor, scratch: &Scratch) -> Result<()> {
+pub(crate) fn remove(executor: &Executor, scratch: &Scratch) -> Result<()> {
     for checkout in Kind::ALL.map(|kind| scratch.path_of(kind)) {
         for entry in checkout.read_dir_utf8().into_iter().flatten().flatten() {
             let lock_file = executor.ctx.workspace()?.lock_file(entry.path());

@@ -8,8 +8,8 @@ use super::check::{Check, CheckOutcome};
 use super::pinned_inputs::PinnedInputs;
 use super::request::{BisectOutcome, BisectRequest};
 use super::scratch::{claim, remove};
-use super::scratch_project::StandIns;
 use crate::executor::Executor;
+use crate::project::StandIns;
 use crate::repositories::GitRelay;
 use crate::{Engine, Error, Event, Plan, Result, check};
 

@@ -1,7 +1,7 @@
 use std::collections::BTreeSet;
 
 use hlsl_resolve::distribution_dir;
-use hlsl_worktree::Worktree;
+use hlsl_worktree::{Scratch, Worktree};
 
 use super::tree::CleanOutcome;
 use crate::context::Context;
@@ -23,8 +23,14 @@ pub struct SweepRequest {
 /// Build trees that could be removed, for the user to agree to.
 #[derive(Debug)]
 pub struct Sweep {
-    trees: Vec<(Worktree, BuildDir)>,
+    trees: Vec<(Owner, BuildDir)>,
     older_than_days: u64,
+}
+
+#[derive(Debug)]
+enum Owner {
+    Worktree(Box<Worktree>),
+    Base(Box<Scratch>),
 }
 
 impl Sweep {
@@ -61,8 +67,24 @@ impl Engine {
                     ctx.note(format!("left alone: {refusal}"));
                 } else {
                     seen.insert(dir.clone());
-                    trees.push((worktree.clone(), BuildDir::measure(dir)));
+                    trees.push((
+                        Owner::Worktree(worktree.clone().into()),
+                        BuildDir::measure(dir),
+                    ));
                 }
+            }
+        }
+        let scratches = match (&request.spec, worktrees) {
+            (Some(_), [only]) => vec![ctx.workspace()?.base_scratch(only)],
+            _ => ctx.workspace()?.base_scratches(),
+        };
+        for scratch in scratches
+            .into_iter()
+            .filter(|it| hlsl_fs::is_removable(it.path()))
+        {
+            let dir = BuildDir::measure(scratch.path().into());
+            if dir.idle_days >= older_than_days {
+                trees.push((Owner::Base(scratch.into()), dir));
             }
         }
         if distributions > 0 {
@@ -81,11 +103,13 @@ impl Engine {
     pub fn plan_sweep(&self, sweep: Sweep) -> Plan<CleanOutcome> {
         Plan::new(Context::of(self), move |executor| {
             let mut outcome = CleanOutcome::default();
-            for (worktree, dir) in &sweep.trees {
+            for (owner, dir) in &sweep.trees {
+                let remove = || match owner {
+                    Owner::Worktree(worktree) => executor.remove_tree(worktree, &dir.path),
+                    Owner::Base(scratch) => executor.remove_base_scratch(scratch),
+                };
                 // It may have been built while the user was asked.
-                if disk::idle_days(&dir.path) >= sweep.older_than_days
-                    && executor.remove_tree(worktree, &dir.path)?
-                {
+                if disk::idle_days(&dir.path) >= sweep.older_than_days && remove()? {
                     outcome.freed += dir.size;
                     outcome.removed.push(dir.path.clone());
                 }

@@ -1,8 +1,9 @@
 use camino::{Utf8Path, Utf8PathBuf};
 use hlsl_build::Profile;
-use hlsl_resolve::{Mode, distribution_dir};
-use hlsl_worktree::{Kind, Worktree};
+use hlsl_resolve::{Key, Mode, distribution_dir};
+use hlsl_worktree::{Kind, Scratch, Worktree};
 
+use crate::bisect::remove_scratch;
 use crate::context::Context;
 use crate::executor::Executor;
 use crate::{Engine, Plan, Result, Target, shell_line};
@@ -55,17 +56,38 @@ impl Engine {
             _ => {}
         }
         ctx.ask_planner(&ctx.tree(&target, &dir)?, |it| it.remove())?;
+        let is_plain = !request.distribution
+            && request.target.profile.is_none()
+            && !request.target.choices.contains_key(&Key::BuildDir);
+        let scratch = ctx.workspace()?.base_scratch(&target);
         Ok(Plan::new(ctx, move |executor| {
-            let removed = executor.remove_tree(&target, &dir)?.then(|| dir.clone());
-            Ok(CleanOutcome {
-                removed: Vec::from_iter(removed),
-                freed: 0,
-            })
+            let mut removed =
+                Vec::from_iter(executor.remove_tree(&target, &dir)?.then(|| dir.clone()));
+            if is_plain && executor.remove_base_scratch(&scratch)? {
+                removed.push(scratch.path().into());
+            }
+            Ok(CleanOutcome { removed, freed: 0 })
         }))
     }
 }
 
 impl Executor<'_> {
+    /// Waits for whoever tests a base there, and removes it. Says whether it has gone.
+    /// One that holds somebody's work stays, with a note.
+    pub(crate) fn remove_base_scratch(&self, scratch: &Scratch) -> Result<bool> {
+        if !hlsl_fs::is_removable(scratch.path()) {
+            return Ok(false);
+        } else if let Err(refusal) = scratch.check_removal() {
+            self.ctx.note(format!("left alone: {refusal}"));
+            return Ok(false);
+        }
+        self.step(format!("remove {}", scratch.path()), || {
+            let _lock = self.lock_file(scratch.path())?;
+            remove_scratch(self, scratch)
+        })?;
+        Ok(true)
+    }
+
     /// Locks and removes a build tree of `worktree`. Says whether there was any.
     pub(crate) fn remove_tree(&self, worktree: &Worktree, dir: &Utf8Path) -> Result<bool> {
         let (ctx, tree) = (self.ctx, self.ctx.tree(worktree, dir)?);

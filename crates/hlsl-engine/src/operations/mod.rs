@@ -3,7 +3,9 @@
 mod build;
 mod compare;
 mod test;
+mod test_job;
 
 pub use build::BuildRequest;
 pub use compare::CompareRequest;
 pub use test::{TestOutcome, TestRequest};
+pub(crate) use test_job::TestJob;

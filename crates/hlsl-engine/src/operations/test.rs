@@ -1,8 +1,11 @@
 use hlsl_triage::{Diff, History, Report, Run, RunState, Store, TestResult};
 use hlsl_worktree::Worktree;
 
+use super::TestJob;
+use crate::against::{Base, Reruns};
 use crate::build::Need;
 use crate::context::Context;
+use crate::executor::Executor;
 use crate::runs::{self, RunReport};
 use crate::testing::needs_validation;
 use crate::verdict::{Baseline, Verdict, verdict};
@@ -26,6 +29,9 @@ pub struct TestRequest {
     pub save: Option<String>,
     /// The run whose failures are excused.
     pub baseline: Option<String>,
+    /// In place of that run, a git ref. The baseline is then a run of each checkout's
+    /// merge base with it.
+    pub against: Option<String>,
     /// Has `spirv-val` judge passing tests too, and runs them under Vulkan's validation layer.
     pub validate: bool,
 }
@@ -44,6 +50,8 @@ pub struct TestOutcome {
     pub run: Option<Run>,
     /// What the baseline has of the selected tests; with none, the last result of each of these tests.
     pub earlier: Option<RunReport>,
+    /// What a second run of the regressed tests showed, against a ref.
+    pub reruns: Reruns,
     /// Why the run did not get the name that was asked for.
     pub not_saved: Option<Error>,
     /// Whether a test failed on lavapipe, which has gaps of its own.
@@ -85,6 +93,9 @@ impl Engine {
     /// are pinned. Tests that fail are an outcome, not an error.
     pub fn plan_test(&self, request: &TestRequest) -> Result<Plan<TestOutcome>> {
         let (mut request, ctx) = (request.clone(), check::flags(self, &request.flags)?);
+        if request.against.is_some() && (request.baseline.is_some() || request.no_build) {
+            return Err(Error::AgainstWithOtherBaseline);
+        }
         let (resolver, target) = check::target(&ctx, &request.target)?;
         let profile = request.target.profile.as_deref();
         let (mut project, selected) =
@@ -114,53 +125,94 @@ impl Engine {
             true => Need::Present,
             false => Need::UpToDate,
         };
+        let job = TestJob {
+            project,
+            selected,
+            options,
+            driver,
+            need,
+        };
         Ok(Plan::open_ended(ctx, move |executor| {
-            let ctx = executor.ctx;
-            let probe = driver.start_probe(executor);
-            let built = executor.build_tests(&project, &selected, &options, need)?;
-            if executor.is_preview() {
-                executor.list([built.step.description()]);
-                return Ok(None);
+            if !executor.is_preview() {
+                return test(executor, &job, &request, baseline.clone()).map(Some);
             }
-            let recorded = executor.run_recorded(&built, &driver, probe)?;
-            drop(built);
-            let (report, state, run) = (recorded.lit.report, recorded.lit.state, recorded.run);
-            let is_usable = state == RunState::Complete && report.executed() > 0;
-            let mut baseline = baseline.clone();
-            baseline.iter_mut().for_each(|it| it.align_with(&report));
-            let held_against = baseline.as_ref().map(|baseline| Baseline {
-                report: &baseline.report,
-                needs_every_suite: selected.is_everything(),
-            });
-            let verdict = verdict(&report, state, recorded.lit.fault, held_against);
-            let usable = run.as_ref().filter(|_| is_usable);
-            // What a typed filter has left out was not selected either.
-            let is_filtered = options.narrows() && state == RunState::Complete;
-            let was_selected = |test: &&TestResult| {
-                report.get(test.suite(), test.name()).is_some()
-                    || !is_filtered && selected.includes(test, &report)
-            };
-            if let Some(RunReport { report, .. }) = &mut baseline {
-                *report = report
-                    .tests()
-                    .iter()
-                    .filter(was_selected)
-                    .cloned()
-                    .collect();
+            if let Some(reference) = &request.against {
+                Base::outline(executor, &job, reference)?;
             }
-            let outcome = TestOutcome {
-                not_saved: save(ctx, &request, usable, &verdict).err(),
-                earlier: baseline.or_else(|| previous(&recorded.history?, &report)),
-                failed_on_lavapipe: recorded.failed_on_lavapipe,
-                verdict,
-                report,
-                state,
-                run,
-            };
-            runs::prune(ctx);
-            Ok(Some(outcome))
+            job.preview(executor).map(|()| None)
         }))
     }
+}
+
+fn test(
+    executor: &Executor,
+    job: &TestJob,
+    request: &TestRequest,
+    mut baseline: Option<RunReport>,
+) -> Result<TestOutcome> {
+    let ctx = executor.ctx;
+    // The base comes first, so that this side's results are of what is on disk at the end.
+    let base = request
+        .against
+        .as_ref()
+        .map(|it| Base::find(executor, job, it))
+        .transpose()?;
+    if let Some(base) = &base {
+        baseline = Some(base.results()?);
+    }
+    let recorded = job.run_on(executor, &job.project, &job.selected)?;
+    let (report, state, run) = (recorded.lit.report, recorded.lit.state, recorded.run);
+    let mut reruns = Reruns::default();
+    if let Some(baseline) = &mut baseline {
+        baseline.align_with(&report);
+        if let Some(base) = base.filter(|_| recorded.lit.fault.is_none()) {
+            run.iter()
+                .try_for_each(|it| base.renew_if_unlike(baseline, it.setup()))?;
+            reruns = base.rerun_regressed(baseline, &report)?;
+        }
+    }
+    let held_against = baseline.as_ref().map(|baseline| Baseline {
+        report: &baseline.report,
+        needs_every_suite: job.selected.is_everything(),
+    });
+    let verdict = verdict(&report, state, recorded.lit.fault, held_against);
+    if let Some(baseline) = &mut baseline {
+        baseline.report = selected_part(&baseline.report, job, &report, state);
+        if let (Some(run), Verdict::Passed) = (&run, &verdict) {
+            let noted = runs::store(ctx.workspace()?).note_excused(run.id(), &baseline.label);
+            noted.unwrap_or_else(|it| ctx.warn(format!("the verdict is not recorded: {it}")));
+        }
+    }
+    let usable = run
+        .as_ref()
+        .filter(|_| state == RunState::Complete && report.executed() > 0);
+    let outcome = TestOutcome {
+        not_saved: save(ctx, request, usable, &verdict).err(),
+        earlier: baseline.or_else(|| previous(&recorded.history?, &report)),
+        failed_on_lavapipe: recorded.failed_on_lavapipe,
+        verdict,
+        report,
+        state,
+        run,
+        reruns,
+    };
+    runs::prune(ctx);
+    Ok(outcome)
+}
+
+/// A test that was not selected, or that a typed filter left out, has not been removed.
+fn selected_part(baseline: &Report, job: &TestJob, report: &Report, state: RunState) -> Report {
+    let is_filtered = job.options.narrows() && state == RunState::Complete;
+    let was_selected = |test: &&TestResult| {
+        report.get(test.suite(), test.name()).is_some()
+            || !is_filtered && job.selected.includes(test, report)
+    };
+    baseline
+        .tests()
+        .iter()
+        .filter(was_selected)
+        .cloned()
+        .collect()
 }
 
 fn baseline(ctx: &Context, word: &str, target: &Worktree) -> Result<RunReport> {

@@ -3,6 +3,8 @@
 mod distribution;
 mod job;
 mod llvm;
+mod product;
+mod stand_ins;
 mod system_llvm;
 
 use std::env::consts::EXE_SUFFIX;
@@ -16,6 +18,8 @@ use hlsl_worktree::{Kind, Worktree};
 pub(crate) use self::distribution::OwnDistribution;
 pub(crate) use self::job::{Job, checkout};
 pub(crate) use self::llvm::Llvm;
+pub(crate) use self::product::Product;
+pub(crate) use self::stand_ins::StandIns;
 pub(crate) use self::system_llvm::SystemLlvm;
 use crate::context::Context;
 use crate::{Error, Result};
@@ -181,6 +185,16 @@ impl Project {
         };
         let all = [Some(&self.main), distribution, self.dxc_job()];
         all.into_iter().flatten()
+    }
+
+    /// The same to change, with both trees that could make the distribution.
+    pub(crate) fn jobs_mut(&mut self) -> impl Iterator<Item = &mut Job> {
+        let mut jobs = vec![&mut self.main];
+        if let Some(Llvm::Own(own)) = &mut self.llvm {
+            jobs.extend(own.shared.iter_mut().chain([&mut own.separate]));
+        }
+        jobs.into_iter()
+            .chain(self.dxc.as_mut().and_then(|it| it.job.as_mut()))
     }
 
     /// The checkout that selectors are read in.

@@ -61,6 +61,11 @@ fn remove(executor: &Executor, request: &RemoveRequest) -> Result<RepositoryOutc
             ctx.note(format!("the current directory is gone; go to {root}"));
         }
     }
+    // After the repositories' lock, which whoever tests a base may be waiting for.
+    drop(lock);
+    for worktree in &doomed {
+        executor.remove_base_scratch(&after.base_scratch(worktree))?;
+    }
     Ok(relay.finish(workspace))
 }
 

@@ -77,6 +77,10 @@ impl TestDriver {
         validation::turn_on(project, prober, &mut self.env)
     }
 
+    pub(crate) fn validates_everything(&self) -> bool {
+        self.validated == Scope::Everything
+    }
+
     /// The manifest of the driver, if one alone is chosen and these tests use it.
     pub(crate) fn manifest(&self, tests: &BuiltTests) -> Option<&Utf8Path> {
         Some(self.used_by(tests)?.driver()?.manifest())

@@ -49,7 +49,7 @@ pub(crate) fn last_failures(
 }
 
 /// lit runs GoogleTest cases by the shard, and cannot be asked for one.
-fn selector(test: &TestResult) -> &str {
+pub(super) fn selector(test: &TestResult) -> &str {
     match test.suite() {
         "unit" => "OffloadTest-Unit :: .",
         _ => test.full_name(),

@@ -13,9 +13,10 @@ pub(crate) mod validation;
 pub(crate) use built::BuiltTests;
 pub(crate) use driver::TestDriver;
 pub(crate) use failed::{last_failures, needs_validation};
+pub(crate) use record::RecordedRun;
 pub(crate) use selected::Selected;
 
 /// What a thread that ran beside lit has found.
-fn join<T>(thread: std::thread::ScopedJoinHandle<T>) -> T {
+pub(crate) fn join<T>(thread: std::thread::ScopedJoinHandle<T>) -> T {
     (thread.join()).unwrap_or_else(|panic| std::panic::resume_unwind(panic))
 }

@@ -6,13 +6,14 @@ use hlsl_resolve::Resolver;
 use hlsl_triage::{Report, TestResult};
 use hlsl_worktree::{Kind, Worktree};
 
+use super::failed;
 use super::suites::is_usual;
 use crate::context::Context;
 use crate::project::Project;
 use crate::{Error, Result};
 
 /// The tests that a request means.
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub(crate) enum Selected {
     /// Of the offload suites that are named, or with none those of the umbrella.
     Offload(Vec<String>, Selection),
@@ -83,6 +84,34 @@ impl Selected {
                 top.is_some_and(|top| top.join(test.name()).starts_with(path))
             }),
         }
+    }
+
+    /// Just these `tests` of them, or where those have no files of their own, more.
+    pub(crate) fn narrowed_to(
+        &self,
+        ctx: &Context,
+        project: &Project,
+        tests: &Report,
+    ) -> Result<Self> {
+        let Self::Paths(paths) = self else {
+            let mut names =
+                Vec::from_iter(tests.tests().iter().map(|it| failed::selector(it).into()));
+            names.dedup();
+            return Self::of_suites(ctx, project, Vec::new(), &names);
+        };
+        let files_of = |test: &TestResult| {
+            let candidates = paths.iter().flat_map(|path| {
+                let files = path.ancestors().map(|top| top.join(test.name()));
+                files.filter(move |it| it.starts_with(path) && it.is_file())
+            });
+            Some(Vec::from_iter(candidates)).filter(|it| !it.is_empty())
+        };
+        let files = tests
+            .tests()
+            .iter()
+            .map(files_of)
+            .collect::<Option<Vec<_>>>();
+        Ok(Self::Paths(files.map_or(paths.clone(), |it| it.concat())))
     }
 
     /// Reads the paths of `hd lit`, which also decide the project: the

@@ -44,6 +44,7 @@ impl Store {
             suites: Default::default(),
             counts: Default::default(),
             setup,
+            excused_by: None,
         };
         let recording = Recording {
             store: self.clone(),
@@ -53,6 +54,18 @@ impl Store {
         };
         recording.write_record()?;
         Ok(recording)
+    }
+
+    /// Notes that an ended run has passed against this `baseline`.
+    pub fn note_excused(&self, id: u64, baseline: &str) -> Result<()> {
+        let _lock = self.lock()?;
+        let mut record = self.read_record(id)?;
+        record.excused_by = Some(baseline.into());
+        Ok(hlsl_fs::write_state(
+            &self.run_dir(id).join(RECORD_FILE),
+            FORMAT,
+            &record,
+        )?)
     }
 }
 

@@ -1,4 +1,4 @@
-//! Worktrees that belong to one bisection and go when it ends.
+//! Worktrees of `hd`'s own: those of a bisection, and those of a worktree's base.
 
 use camino::{Utf8Path, Utf8PathBuf};
 use hlsl_fs::{Access, Lock};
@@ -12,6 +12,7 @@ use crate::links::{self, Links};
 use crate::{Error, Kind, Result, Workspace, Worktree};
 
 const PARENT: &str = "bisect";
+const PARENT_OF_BASES: &str = "against";
 
 /// The user's hooks are meant for checkouts of their own.
 const NO_HOOKS: &str = "core.hooksPath=/dev/null";
@@ -39,7 +40,26 @@ impl Workspace {
     /// The scratch directories that exist: of running bisections, and of
     /// interrupted ones.
     pub fn scratches(&self) -> Vec<Scratch> {
-        let dirs = links::subdirectories(&self.state_dir().join(PARENT)).into_iter();
+        self.scratches_in(PARENT)
+    }
+
+    /// The place for testing the commits that `target`'s work starts from. Creates nothing.
+    pub fn base_scratch(&self, target: &Worktree) -> Scratch {
+        let digest = sha1_smol::Sha1::from(self.key(&target.path)).hexdigest();
+        let name = format!("{}-{}", target.name, &digest[..8]);
+        Scratch {
+            workspace: self.clone(),
+            dir: self.state_dir().join(PARENT_OF_BASES).join(name),
+        }
+    }
+
+    /// Those of all worktrees that exist, also of worktrees that have gone.
+    pub fn base_scratches(&self) -> Vec<Scratch> {
+        self.scratches_in(PARENT_OF_BASES)
+    }
+
+    fn scratches_in(&self, parent: &str) -> Vec<Scratch> {
+        let dirs = links::subdirectories(&self.state_dir().join(parent)).into_iter();
         // A removal that was killed leaves the directory under another name.
         let dirs = dirs.map(|dir| {
             let name = dir.file_name().unwrap_or("");

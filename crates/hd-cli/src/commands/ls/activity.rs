@@ -15,6 +15,7 @@ pub fn json(
         json!({
             "id": it.run.id(),
             "verdict": word(&it.verdict),
+            "baseline": it.run.excused_by(),
             "executed": it.executed,
             "failed": it.failed,
             "applies": it.outdated_because.is_none(),
@@ -72,7 +73,10 @@ fn git_line(standing: &Standing) -> String {
 fn run_line(last: &LastRun) -> String {
     let (id, word, executed) = (last.run.id(), word(&last.verdict), last.executed);
     let (style, count) = match last.verdict {
-        Verdict::Passed => (GOOD, format!("{executed} executed")),
+        Verdict::Passed => match last.run.excused_by() {
+            Some(baseline) => (GOOD, format!("against {baseline}")),
+            None => (GOOD, format!("{executed} executed")),
+        },
         _ => (BAD, format!("{} of {executed} failing", last.failed)),
     };
     match &last.outdated_because {

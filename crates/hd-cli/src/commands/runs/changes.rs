@@ -66,6 +66,10 @@ pub fn tally(diff: &Diff) -> String {
     let of_kind = |kind| diff.of_kind(kind).count();
     for (count, what) in [
         (diff.new_failures().count(), "failing and not run before"),
+        (
+            of_kind(ChangeKind::Added) - diff.new_failures().count(),
+            "added",
+        ),
         (of_kind(ChangeKind::NewlySkipped), "newly skipped"),
         (diff.still_failing(), "still failing"),
         (of_kind(ChangeKind::Removed), "not run"),

@@ -2,7 +2,7 @@
 
 use hlsl_engine::{CompareOutcome, CompareRequest};
 
-use super::{conclusion, table, wording};
+use super::{Format, conclusion, table, wording};
 use crate::args::BuildOptions;
 use crate::{Context, Outcome};
 
@@ -37,12 +37,6 @@ pub struct Args {
     lit_args: Vec<String>,
     #[command(flatten)]
     build: BuildOptions,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
-enum Format {
-    Text,
-    Markdown,
 }
 
 pub fn run(ctx: &Context, args: &Args) -> Outcome {

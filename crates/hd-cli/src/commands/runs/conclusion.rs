@@ -1,26 +1,25 @@
 //! How `hd test` and `hd lit` end: the summary, then the verdict.
 
 use hlsl_engine::{TestOutcome, TestRequest, Verdict};
-use hlsl_triage::{ChangeKind, Diff, Report, Run, RunState};
+use hlsl_triage::{Run, TestResult};
 use serde_json::{Value, json};
 
-use super::summary::{self, Limits};
-use super::{changes, wording};
-use crate::events::Verbosity;
-use crate::output::{BAD, BOLD, DIM, GOOD, WARN, counted, shell_line};
+use super::digest::Digest;
+use super::{Format, changes, wording};
 use crate::{Context, Failure, Outcome};
 
-/// How many lines the summary's lists may take. With the steps before them, a run
-/// that passes then fits one screen, and any other two.
-const LINES_AFTER_A_PASS: usize = 8;
-const LINES_AFTER_A_FAILURE: usize = 38;
-
-/// Of a lone failing test's output.
-const OUTPUT_LINES: usize = 100;
-
-pub fn conclude(ctx: &Context, request: &TestRequest, outcome: &TestOutcome) -> Outcome {
+pub fn conclude(
+    ctx: &Context,
+    request: &TestRequest,
+    outcome: &TestOutcome,
+    format: Format,
+) -> Outcome {
     let (report, diff) = (&outcome.report, outcome.changes());
-    let baseline = request.baseline.as_ref().and(outcome.earlier.as_ref());
+    let asked_for = request.baseline.as_ref().or(request.against.as_ref());
+    let baseline = asked_for.and(outcome.earlier.as_ref());
+    let digest = Digest::of(ctx, outcome, diff.as_ref(), baseline.is_some());
+    let markdown = (format == Format::Markdown).then(|| digest.markdown());
+    let listed = |tests: &[TestResult]| Value::from_iter(tests.iter().map(wording::test_json));
     let mut status = status(&outcome.verdict);
     if let Some(error) = &outcome.not_saved {
         ctx.out.warn(error);
@@ -31,9 +30,12 @@ pub fn conclude(ctx: &Context, request: &TestRequest, outcome: &TestOutcome) -> 
             "run": outcome.run.as_ref().map(Run::id),
             "state": outcome.state,
             "counts": report.counts(),
-            "tests": report.tests().iter().map(wording::test_json).collect::<Value>(),
+            "tests": listed(report.tests()),
             "changes": diff.as_ref().map(changes::json),
             "baseline": baseline.map(wording::label_json),
+            "flaky": listed(&outcome.reruns.flaky),
+            "unsteady": listed(&outcome.reruns.unsteady),
+            "markdown": markdown,
         });
         if let Some(failure) = status.as_ref().err().filter(|it| !it.message.is_empty()) {
             json["error"] = json!(failure);
@@ -41,8 +43,8 @@ pub fn conclude(ctx: &Context, request: &TestRequest, outcome: &TestOutcome) -> 
         json
     });
     remind_of_lavapipe(ctx, outcome.failed_on_lavapipe && status.is_err());
-    let summary = Summary::of(ctx, outcome, diff.as_ref(), baseline.is_some());
-    ctx.out.result(json, || summary.text())?;
+    ctx.out
+        .result(json, || markdown.unwrap_or_else(|| digest.text()))?;
     match (&outcome.verdict, ctx.out.is_json()) {
         // The summary's last line has said so.
         (Verdict::NewFailures(_), false) => Err(Failure::reported("tests")),
@@ -71,131 +73,5 @@ pub fn remind_of_lavapipe(ctx: &Context, failed_on_it: bool) {
             "lavapipe is a software driver with gaps of its own, so confirm a failure on \
              hardware; `hd vk-list --probe` shows what is here",
         );
-    }
-}
-
-struct Summary<'a> {
-    ctx: &'a Context,
-    outcome: &'a TestOutcome,
-    diff: Option<&'a Diff<'a>>,
-    has_baseline: bool,
-    /// The red tests that no baseline excuses.
-    unexcused: Report,
-}
-
-impl<'a> Summary<'a> {
-    fn of(
-        ctx: &'a Context,
-        outcome: &'a TestOutcome,
-        diff: Option<&'a Diff>,
-        has_baseline: bool,
-    ) -> Self {
-        let unexcused = match diff.filter(|_| has_baseline) {
-            Some(diff) => {
-                let changes = diff.regressed().chain(diff.new_failures());
-                changes.filter_map(|it| it.after().cloned()).collect()
-            }
-            None => outcome.report.failures().cloned().collect(),
-        };
-        Self {
-            ctx,
-            outcome,
-            diff,
-            has_baseline,
-            unexcused,
-        }
-    }
-
-    fn text(&self) -> String {
-        let room = match self.outcome.verdict {
-            Verdict::Passed => LINES_AFTER_A_PASS,
-            _ => LINES_AFTER_A_FAILURE,
-        };
-        let mut lists = Limits::ladder().map(|limits| self.lists(limits));
-        let lists = lists.find(|it| it.lines().count() <= room);
-        let output = match self.unexcused.tests() {
-            [only] if self.ctx.verbosity == Verbosity::Quiet && only.failure().is_some() => {
-                wording::evidence(only, OUTPUT_LINES)
-            }
-            _ => String::new(),
-        };
-        format!(
-            "\n{output}{}{}",
-            lists.unwrap_or_default(),
-            self.closing_lines()
-        )
-    }
-
-    fn lists(&self, limits: Limits) -> String {
-        let (outcome, most) = (self.outcome, limits.tests_per_list);
-        // Too many to name, they are told apart by their causes.
-        let is_grouped = !self.has_baseline || self.unexcused.tests().len() > most;
-        let mut text = match (self.has_baseline, is_grouped) {
-            (false, _) => summary::failures(&outcome.report, limits),
-            (true, true) => summary::failures(&self.unexcused, limits),
-            (true, false) => String::new(),
-        };
-        if let Some((before, diff)) = outcome.earlier.as_ref().zip(self.diff) {
-            let sections = changes::sections(diff, |kind| match kind {
-                ChangeKind::Regressed if self.has_baseline && is_grouped => 0,
-                ChangeKind::Added if !is_grouped => diff.new_failures().count(),
-                ChangeKind::Added | ChangeKind::Removed => 0,
-                _ => most,
-            });
-            let has_news = !sections.is_empty() || diff.regressed().next().is_some();
-            text += &sections;
-            if has_news && most > 1 {
-                let setup = outcome.run.as_ref().map(Run::setup);
-                let differences = changes::setup_differences(before.setup(), setup);
-                text += &self
-                    .ctx
-                    .out
-                    .shorten(changes::setup_section(&differences, most));
-            }
-        }
-        text
-    }
-
-    fn closing_lines(&self) -> String {
-        let (run, mut text) = (self.outcome.run.as_ref(), String::new());
-        if let (Some(id), Some(test)) = (run.map(Run::id), self.unexcused.tests().first()) {
-            let next = match self.unexcused.tests().len() {
-                1 => format!(
-                    "`hd show {}` has its commands",
-                    shell_line([test.suite(), test.name()])
-                ),
-                _ => format!("`hd show {id}` lists every failure; `hd show TEST` has one's output"),
-            };
-            text += &format!("{DIM}{next}.{DIM:#}\n");
-        }
-        let title = run.map_or("Not recorded".into(), |run| match run.state() {
-            RunState::Complete => format!("Run {}", run.id()),
-            state => format!("Run {} ({WARN}{state}{WARN:#})", run.id()),
-        });
-        let counts = wording::counts(&self.outcome.report.counts());
-        text += &format!("{BOLD}{title}:{BOLD:#} {counts}\n");
-        if let Some((earlier, diff)) = self.outcome.earlier.as_ref().zip(self.diff) {
-            let since = if self.has_baseline {
-                "Against"
-            } else {
-                "Since"
-            };
-            text += &format!(
-                "{BOLD}{since} {}:{BOLD:#} {}\n",
-                earlier.label,
-                changes::tally(diff)
-            );
-        }
-        let red = counted(self.unexcused.tests().len(), "red test");
-        text + &match (&self.outcome.verdict, self.has_baseline) {
-            (Verdict::Passed, true) => format!("{GOOD}Passed:{GOOD:#} nothing regressed"),
-            (Verdict::Passed, false) => format!("{GOOD}Passed{GOOD:#}"),
-            (Verdict::Inconclusive(_), _) => format!("{BAD}No verdict{BAD:#}"),
-            (Verdict::NewFailures(_), _) => {
-                format!("{BAD}Failed:{BAD:#} {red} that the baseline does not have")
-            }
-            (_, true) => format!("{BAD}Failed:{BAD:#} {red} that the baseline does not excuse"),
-            (_, false) => format!("{BAD}Failed:{BAD:#} {red}"),
-        }
     }
 }

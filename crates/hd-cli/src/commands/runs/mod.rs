@@ -5,6 +5,7 @@ mod changes;
 mod compare;
 mod conclusion;
 mod diff;
+mod digest;
 mod list;
 mod show;
 mod summary;
@@ -20,6 +21,12 @@ pub const RUN_HELP: &str = "\
 A RUN is an id, a name given with --save, or a worktree SPEC for its latest run.
 It may also be lit's output, JSON or xunit, a CI log, a zip or directory of
 those, or - for stdin. FILE#NAME chooses the job whose name contains NAME.";
+
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+pub enum Format {
+    Text,
+    Markdown,
+}
 
 #[derive(clap::Subcommand)]
 pub enum Command {

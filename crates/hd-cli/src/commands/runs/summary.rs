@@ -85,7 +85,7 @@ fn stage_section(groups: &[FailureGroup], limits: Limits) -> String {
     text + "\n"
 }
 
-fn names(tests: &[&TestResult], indent: &str, most: usize) -> String {
+pub fn names(tests: &[&TestResult], indent: &str, most: usize) -> String {
     let line = |test: &&TestResult| format!("{indent}{}\n", test_name(test));
     limited(tests.iter().map(line), indent, most)
 }

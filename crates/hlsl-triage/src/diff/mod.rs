@@ -1,3 +1,5 @@
+mod markdown;
+
 use serde::Serialize;
 
 use crate::{Report, Status, TestResult};

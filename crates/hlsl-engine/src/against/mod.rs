@@ -1,0 +1,238 @@
+//! `--against`: a baseline that is made from where the work starts.
+
+mod kept;
+mod scratch;
+mod start;
+
+use hlsl_fs::Lock;
+use hlsl_process::Step;
+use hlsl_triage::{Diff, Report, RunState, Setup, TestResult};
+use hlsl_worktree::Scratch;
+
+use self::scratch::BaseSide;
+use self::start::{Start, State};
+use crate::executor::Executor;
+use crate::operations::TestJob;
+use crate::project::Llvm;
+use crate::runs::{self, RunReport};
+use crate::{Error, Event, Result};
+
+/// The base of one request. Its scratch directory is locked while this lives.
+pub(crate) struct Base<'a> {
+    executor: &'a Executor<'a>,
+    job: &'a TestJob,
+    reference: &'a str,
+    starts: Vec<Start>,
+    scratch: Scratch,
+    name: String,
+    _lock: Lock,
+}
+
+/// What running the regressed tests again has shown.
+#[derive(Debug, Default)]
+#[non_exhaustive]
+pub struct Reruns {
+    /// Those that the base then failed too. They are excused.
+    pub flaky: Vec<TestResult>,
+    /// Those that then passed here, while the base went on passing. They are not.
+    pub unsteady: Vec<TestResult>,
+}
+
+impl<'a> Base<'a> {
+    /// The steps of a preview, which cannot know the merge bases without fetching.
+    pub(crate) fn outline(executor: &Executor, job: &TestJob, reference: &str) -> Result<()> {
+        let names = Vec::from_iter(
+            start::used(&job.project, &job.selected)
+                .iter()
+                .map(|it| it.name()),
+        );
+        let dir = executor.ctx.workspace()?.base_scratch(&job.project.target);
+        executor.list([
+            Step::new(format!(
+                "find the merge base with {reference} in {}",
+                names.join(", ")
+            )),
+            Step::new(format!(
+                "build and test that in {}, unless its run is kept",
+                dir.path()
+            )),
+        ]);
+        Ok(())
+    }
+
+    pub(crate) fn find(
+        executor: &'a Executor,
+        job: &'a TestJob,
+        reference: &'a str,
+    ) -> Result<Self> {
+        let (ctx, project) = (executor.ctx, &job.project);
+        let starts = Start::of_all(ctx, project, &job.selected, reference)?;
+        if let Some(Llvm::Outside { prefix, .. }) = &project.llvm {
+            ctx.note(format!("both sides use {prefix} as it is"));
+        }
+        let scratch = ctx.workspace()?.base_scratch(&project.target);
+        Ok(Self {
+            _lock: executor.lock_file(scratch.path())?,
+            name: kept::name_for(ctx, job, &starts)?,
+            scratch: scratch.with_cancel_token(ctx.cancel.clone()),
+            executor,
+            job,
+            reference,
+            starts,
+        })
+    }
+
+    /// The base's results: those that are kept, else new ones.
+    pub(crate) fn results(&self) -> Result<RunReport> {
+        let store = runs::store(self.executor.ctx.workspace()?);
+        let kept =
+            kept::find(&store, &self.name).and_then(|run| Some((store.report(&run).ok()?, run)));
+        let Some((report, run)) = kept else {
+            return self.test();
+        };
+        (self.executor.ctx).note(format!(
+            "the base is {}, as in run {}",
+            self.commits(),
+            run.id()
+        ));
+        Ok(RunReport::new(
+            format!("{}, run {}", self.reference, run.id()),
+            Some(run),
+            report,
+        ))
+    }
+
+    /// Tests the base anew if its `results` are from another machine than `own`.
+    pub(crate) fn renew_if_unlike(&self, results: &mut RunReport, own: &Setup) -> Result<()> {
+        if let Some(what) = results
+            .setup()
+            .and_then(|it| kept::difference_of_machine(it, own))
+        {
+            (self.executor.ctx).note(format!("the {what} has changed since the base was tested"));
+            *results = self.test()?;
+        }
+        Ok(())
+    }
+
+    /// Runs what has regressed from `results` to `report` again, on both sides. Where
+    /// the base then fails too, `results` gets that failure.
+    pub(crate) fn rerun_regressed(
+        &self,
+        results: &mut RunReport,
+        report: &Report,
+    ) -> Result<Reruns> {
+        let (executor, job) = (self.executor, self.job);
+        let diff = Diff::between(&results.report, report);
+        let regressed = Report::from_iter(diff.regressed().filter_map(|it| it.after().cloned()));
+        if regressed.tests().is_empty() {
+            return Ok(Reruns::default());
+        }
+        self.announce("run what regressed again, on both sides".into());
+        let selected = job
+            .selected
+            .narrowed_to(executor.ctx, &job.project, &regressed)?;
+        let side = BaseSide::check_out(executor, &self.scratch, &self.starts, &job.project)?;
+        let of_base = side
+            .selection(&selected)
+            .map(|it| job.rerun(executor, &side.project, &it));
+        let of_base = of_base
+            .transpose()
+            .inspect_err(|_| self.blame_base())?
+            .unwrap_or_default();
+        side.note_configured()?;
+        self.check_shared()?;
+        let of_own = job.rerun(executor, &job.project, &selected)?;
+
+        let again = Diff::between(&of_base, &regressed);
+        let mut reruns = Reruns::default();
+        let mut tests = results.report.tests().to_vec();
+        for test in regressed.tests() {
+            let result = |report: &Report| report.get(test.suite(), test.name()).cloned();
+            let still_regresses = again.regressed().any(|it| it.after() == Some(test));
+            match result(&of_base).filter(|it| it.status().is_failure() && !still_regresses) {
+                Some(failure) => {
+                    tests.retain(|it| it.full_name() != failure.full_name());
+                    tests.push(failure);
+                    reruns.flaky.push(test.clone());
+                }
+                None if result(&of_own).is_some_and(|it| !it.status().is_failure()) => {
+                    reruns.unsteady.push(test.clone())
+                }
+                None => {}
+            }
+        }
+        results.report = tests.into_iter().collect();
+        Ok(reruns)
+    }
+
+    fn test(&self) -> Result<RunReport> {
+        let (executor, ctx, job) = (self.executor, self.executor.ctx, self.job);
+        self.announce(format!(
+            "test the base, {}, in {}",
+            self.commits(),
+            self.scratch.path()
+        ));
+        let side = BaseSide::check_out(executor, &self.scratch, &self.starts, &job.project)?;
+        let Some(selected) = side.selection(&job.selected) else {
+            ctx.note("the base has none of these tests");
+            return Ok(RunReport::new(
+                self.reference.into(),
+                None,
+                Report::default(),
+            ));
+        };
+        let recorded = job
+            .run_on(executor, &side.project, &selected)
+            .inspect_err(|_| self.blame_base())?;
+        side.note_configured()?;
+        if recorded.lit.state != RunState::Complete {
+            self.blame_base();
+            return Err(recorded.lit.fault.unwrap_or(Error::CutShortOfBaseline));
+        }
+        self.check_shared()?;
+        let mut label = self.reference.to_owned();
+        if let Some(run) = &recorded.run {
+            kept::keep(ctx, &self.name, run)
+                .unwrap_or_else(|it| ctx.warn(format!("the base's run is not kept: {it}")));
+            label += &format!(", run {}", run.id());
+        }
+        Ok(RunReport::new(label, recorded.run, recorded.lit.report))
+    }
+
+    /// An edit to a compiler that serves both sides would excuse its own regressions.
+    fn check_shared(&self) -> Result<()> {
+        for Start { own, state } in &self.starts {
+            let State::Shared(commit) = state else {
+                continue;
+            };
+            let content = own.content(&[], &[], &self.executor.ctx.env)?;
+            if content.commit() != commit || !content.changed_files().is_empty() {
+                return Err(Error::InputChanged(own.path().into()));
+            }
+        }
+        Ok(())
+    }
+
+    fn commits(&self) -> String {
+        let moved = self
+            .starts
+            .iter()
+            .filter(|it| !matches!(it.state, State::Held(_)));
+        Vec::from_iter(moved.map(|it| format!("{} {:.10}", it.own.kind(), it.id()))).join(", ")
+    }
+
+    fn announce(&self, reason: String) {
+        let step = &Step::new(reason);
+        self.executor.ctx.emit(Event::Step {
+            step,
+            is_brief: false,
+        });
+    }
+
+    fn blame_base(&self) {
+        if !self.executor.ctx.cancel.is_cancelled() {
+            (self.executor.ctx)
+                .note("that is the base, and not your work; --against takes any other commit");
+        }
+    }
+}
