@@ -73,5 +73,5 @@ impl Bare {
 fn is_bare(git_dir: &Utf8Path) -> bool {
     let setting = |file| links::config(&git_dir.join(file))?.string("core.bare");
     let value = setting("config.worktree").or_else(|| setting("config"));
-    value.is_some_and(|value| value.to_string() == "true")
+    value.is_some_and(|value| value == "true")
 }

@@ -5,6 +5,7 @@ use std::fmt;
 use camino::Utf8Path;
 use hlsl_fs::resolve_path;
 
+use crate::bare::Bare;
 use crate::{Breakage, Error, Kind, Result, Workspace, Worktree};
 
 /// A path, a directory name, a suffix or a branch. Which of them it is shows
@@ -73,7 +74,9 @@ impl Workspace {
             return vec![checkout];
         }
         let named = best(self.worktrees(), spec, &[NAME]);
-        if !named.is_empty() {
+        // Inside a bare repository, a directory's name is what a suffix is beside it.
+        let is_inside = |it: &Worktree| Bare::place_of(&it.common_dir) == it.path.parent();
+        if !named.iter().all(is_inside) {
             return named;
         }
         let in_repository = |kind| best(self.worktrees_of(kind), spec, &LABELS);

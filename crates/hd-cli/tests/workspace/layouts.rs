@@ -97,8 +97,8 @@ fn is_shallow(sample: &Sample, checkout: &camino::Utf8Path) -> bool {
 #[test]
 fn the_daily_commands_work_in_each_layout() {
     for layout in Layout::ALL {
-        println!("in the layout {layout:?}");
-        a_day_in(layout);
+        let day = std::panic::catch_unwind(|| a_day_in(layout));
+        assert!(day.is_ok(), "in the layout {layout:?}");
     }
 }
 

@@ -48,6 +48,18 @@ fn a_bare_repository_is_found_from_any_worktree_and_has_a_root_checkout() {
 }
 
 #[test]
+fn a_worktree_inside_a_bare_repository_is_one_half_of_a_pair() {
+    let (sample, main) = one_clone(Layout::BareInside, Repo::Llvm);
+    sample.clone_as(Layout::Shallow, Repo::Offload);
+    sample.git(&main, ["worktree", "add", "../fix"]);
+    let offload = sample.add_worktree(Repo::Offload, "fix");
+    let (workspace, spec) = (open(&sample), Spec::new("fix"));
+    assert_eq!(workspace.find_each(&spec, sample.root()).unwrap().len(), 2);
+    let from_the_suite = workspace.find_any(&spec, &sample.checkout(Repo::Offload));
+    assert_eq!(from_the_suite.unwrap().path(), offload);
+}
+
+#[test]
 fn a_sparse_checkout_is_known_without_its_files_and_names_what_it_lacks() {
     for layout in [Layout::Shallow, Layout::BareInside] {
         let (sample, llvm) = one_clone(layout, Repo::Llvm);
