@@ -21,6 +21,10 @@ impl TestResult {
         let (name, suite, stage) = (span(self.name()), span(self.suite()), failure.stage());
         let mut text = format!("### {name} fails in {suite}, at the {stage} stage\n\n");
         text += &(evidence(&failure) + "\n" + &facts(setup));
+        if self.has_layer_objection() && self.invalid_module().is_none() {
+            text +=
+                "\nThe objection is that of Khronos's validation layer, which must be installed.\n";
+        }
         text += &format!("\n`run.sh` in the archive runs:\n\n{}", block(commands));
         for (name, contents) in files {
             let lines = Vec::from_iter(contents.lines());

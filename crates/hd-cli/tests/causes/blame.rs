@@ -93,7 +93,38 @@ fn validate_fails_a_passing_test_whose_module_is_invalid_or_that_the_layer_objec
     let archive = sample.dir().join("layer.zip");
     hd!(sample, offload, "repro", "a.test", "-o", archive)
         .ok()
-        .says("no pipeline");
+        .says("no pipeline")
+        .says("Khronos's validation layer");
+
+    // An old layer makes the call fail, though the module is valid.
+    let refusal = "echo 'Validation Error: [ X ] SPIR-V module not valid: 6023' >&2; exit 1";
+    sample.hook(
+        Point::Test,
+        &format!("[ -z \"$VK_INSTANCE_LAYERS\" ] || {{ {refusal}; }}"),
+    );
+    test().arg("--validate").exits(1).says("try a newer layer");
+    hd!(sample, offload, "xfail", "suggest", ".")
+        .ok()
+        .says("a run without it")
+        .says("No test to change");
+}
+
+#[test]
+fn an_interrupted_run_has_its_finished_failures_judged() {
+    let (sample, offload) = with_spirv_tools();
+    sample.add_test(&offload, "Bugs/a.test", Outcome::MakesInvalidModule);
+    let started = sample.dir().join("started");
+    write(
+        offload.join("test/Bugs/b.test"),
+        format!("# RUN: touch {started}\n# RUN: sleep 600\n"),
+    );
+    let test = hd!(sample, offload, "test", "clang-vk", "Bugs", "-j1");
+    let mut running = test.arg("--lit-args=--order=lexical").spawn();
+    running.wait_until("the second test", |_| started.exists());
+    running.signal("INT");
+    assert_eq!(running.wait().shell_status(), 130);
+    let shown = hd!(sample, offload, "show").json();
+    assert_eq!(result(&shown, "Bugs/a.test")["stage"], "validate");
 }
 
 #[test]

@@ -19,6 +19,10 @@ fn show_finds_the_last_run_that_has_the_test() {
     hd!(sample, offload, "show", "subtract")
         .exits(2)
         .says("the last 3 runs");
+    hd!(sample, offload, "show", "vk", "readd")
+        .exits(2)
+        .says("`vk readd`")
+        .never_says("no run");
 }
 
 #[test]

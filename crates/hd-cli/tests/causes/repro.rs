@@ -85,7 +85,13 @@ fn an_archive_reproduces_the_failure_with_the_workspace_gone_and_gives_nothing_a
         .arg("--no-compile")
         .exits(1)
         .says("Data: [ 5, 6, 7, 8 ]");
-    fs_err::remove_file(dir.join("tools/bin/offloader")).unwrap();
+    let offloader = dir.join("tools/bin/offloader");
+    write(
+        &offloader,
+        "echo 'error: Failed to create Vulkan instance'; exit 1",
+    );
+    run().exits(2).says("no device was found");
+    fs_err::remove_file(offloader).unwrap();
     run().exits(2).says("offloader is not on PATH");
     sample.run("shellcheck", &dir).arg("run.sh").ok();
 }
@@ -117,6 +123,8 @@ fn it_holds_what_this_run_made_and_read_and_its_script_fails_where_the_test_does
     let (made, ran) = repro("add");
     assert!(!has(&made, "files/test.o"), "{made:#}");
     ran.says("undeclared identifier");
+    let script = sample.run(sample.dir().join("else where/add/run.sh"), &offload);
+    script.arg("--no-compile").exits(2).says("no module to run");
     let report = made["markdown"].as_str().unwrap();
     let stable = report.lines().filter(|it| !it.starts_with('|'));
     insta::assert_snapshot!("bug_report", Vec::from_iter(stable).join("\n"));

@@ -32,6 +32,8 @@ fn a_diff_shows_what_another_worktree_or_compiler_makes_of_the_test_now() {
     sample.plant_regression(&dxc);
     let regression = regression.map(|it| it.replace("IAdd", "ISub"));
     assert_eq!(changed(&diff(dxc.as_str()).ok().stdout), regression);
+    let prebuilt = diff(dxc.join("build/bin").as_str()).ok();
+    assert_eq!(changed(&prebuilt.stdout), regression);
     let document = diff("dxc").args(["--dxc", "fix"]).json();
     assert_eq!(changed(document["diff"].as_str().unwrap()), regression);
     assert_eq!(

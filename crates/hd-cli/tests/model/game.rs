@@ -151,7 +151,7 @@ impl Game {
             let Some(held) = self.commits.get(repo.name()).filter(|it| !it.is_empty()) else {
                 continue;
             };
-            work::check_commits(&self.shell.sample, repo, held)?;
+            work::check_commits(&self.shell.sample, repo, held, Reach::Anything)?;
         }
         Ok(())
     }

@@ -99,3 +99,13 @@ impl Expectation {
         Kind::FalseGreen.unless(self.passes(), &detail, &exits(0))
     }
 }
+
+/// Leaves out what `--against` ran on the base's side, which has none of the edits.
+pub fn without_base(journal: Vec<Ran>) -> Checked<Vec<Ran>> {
+    let is_of_base = |ran: &Ran| ran.suite_source.as_str().contains("/.hlsl-dev/against/");
+    let (of_base, own): (Vec<_>, _) = journal.into_iter().partition(is_of_base);
+    let is_clean = of_base.iter().all(|ran| !ran.label.starts_with("edit"));
+    let symptom = format!("grep /against/ {JOURNAL} | grep -qP '\\tedit'");
+    Kind::Stale.unless(is_clean, "the base has an edit of the work", &symptom)?;
+    Ok(own)
+}

@@ -110,9 +110,14 @@ pub fn commits(sample: &Sample, repo: Repo, reach: Reach) -> BTreeSet<String> {
     log.stdout.lines().map(String::from).collect()
 }
 
-pub fn check_commits(sample: &Sample, repo: Repo, held: &BTreeSet<String>) -> Checked {
-    let now = commits(sample, repo, Reach::Anything);
-    let log = log_command(repo, Reach::Anything);
+pub fn check_commits(
+    sample: &Sample,
+    repo: Repo,
+    held: &BTreeSet<String>,
+    reach: Reach,
+) -> Checked {
+    let now = commits(sample, repo, reach);
+    let log = log_command(repo, reach);
     held.difference(&now).try_for_each(|lost| {
         let detail = format!("nothing reaches {lost:?} any more");
         Kind::LostCommit.unless(false, &detail, &format!("! {log} | grep -qx '{lost}'"))

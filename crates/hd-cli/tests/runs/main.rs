@@ -2,6 +2,7 @@
 //! `hd show`, `hd diff` and `hd compare`.
 #![cfg(unix)]
 
+mod against;
 mod baseline;
 mod compare;
 mod ownership;

@@ -93,7 +93,7 @@ fn a_truncated_foreign_or_missing_file_is_refused_by_name() {
     write(desk.0.path().join("xunit"), "<testsuites/>");
     for (file, cause) in [
         ("cut", "cut is cut short"),
-        ("xunit", "xunit is not a lit JSON report"),
+        ("xunit", "xunit holds no test results"),
         ("absent", "no file `absent`"),
     ] {
         let refusal = desk.hd(&format!("diff a {file}"), 2);
@@ -111,7 +111,9 @@ fn a_truncated_foreign_or_missing_file_is_refused_by_name() {
 #[cfg(target_os = "linux")]
 fn a_gigabyte_report_is_refused_under_a_memory_cap() {
     let desk = Desk::new();
-    let file = std::fs::File::create(desk.0.path().join("huge.json")).unwrap();
+    let huge = desk.0.path().join("huge.json");
+    write(&huge, "{\"tests\": [");
+    let file = std::fs::File::options().append(true).open(huge).unwrap();
     file.set_len(1 << 30).unwrap();
     let mut capped = Command::new("sh");
     capped.args(["-c", "ulimit -v 524288; exec \"$0\" show huge.json"]);

@@ -29,6 +29,20 @@ fn check_fails_on_errors_alone_and_needs_no_workspace() {
 }
 
 #[test]
+fn add_warns_of_a_name_that_nothing_defines() {
+    let sample = Sample::new();
+    let offload = sample.checkout(Repo::Offload);
+    let add = |when| {
+        hd!(
+            sample, offload, "xfail", "add", "add.test", "--when", when, "--bug", ISSUE
+        )
+        .ok()
+    };
+    add("Clang && Vulcan").says("the nearest is `Vulkan`");
+    add("Clang && Vulkan").never_says("warning");
+}
+
+#[test]
 fn a_name_that_this_machine_has_had_is_known() {
     let sample = Sample::new();
     let offload = sample.checkout(Repo::Offload);

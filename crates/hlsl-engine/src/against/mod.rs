@@ -32,7 +32,7 @@ pub(crate) struct Base<'a> {
 #[derive(Debug, Default)]
 #[non_exhaustive]
 pub struct Reruns {
-    /// Those that the base then failed too. They are excused.
+    /// Those that the base then failed too, at the same stage. They are excused.
     pub flaky: Vec<TestResult>,
     /// Those that then passed here, while the base went on passing. They are not.
     pub unsteady: Vec<TestResult>,
@@ -149,7 +149,10 @@ impl<'a> Base<'a> {
         for test in regressed.tests() {
             let result = |report: &Report| report.get(test.suite(), test.name()).cloned();
             let still_regresses = again.regressed().any(|it| it.after() == Some(test));
-            match result(&of_base).filter(|it| it.status().is_failure() && !still_regresses) {
+            let stage = |it: &TestResult| it.failure().map(|it| it.stage());
+            let fails_alike =
+                |it: &TestResult| it.status().is_failure() && stage(it) == stage(test);
+            match result(&of_base).filter(|it| fails_alike(it) && !still_regresses) {
                 Some(failure) => {
                     tests.retain(|it| it.full_name() != failure.full_name());
                     tests.push(failure);

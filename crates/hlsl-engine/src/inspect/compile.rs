@@ -102,6 +102,9 @@ impl Compile {
     ) -> Result<ShaderListing> {
         let mut argv = self.arguments_for(emit)?;
         argv.extend_from_slice(extra);
+        if emit == Emit::Ir && self.compiler == ShaderCompiler::Dxc && self.targets_spirv() {
+            ctx.note("DXC has no IR on its way to SPIR-V, so this is its IR for DXIL");
+        }
         let step = &Step::new(format!("compile with {}", argv[0]));
         ctx.emit(Event::Step {
             step,

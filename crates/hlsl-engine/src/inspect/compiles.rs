@@ -5,10 +5,10 @@ use hlsl_build::lit::{Invocation, Script, files_of};
 use hlsl_fs::Environment;
 use hlsl_triage::Stage;
 
-use super::ShaderCompiler;
 use super::compile::Compile;
 use super::compiler::CompilerSource;
 use super::subject::Subject;
+use super::{ShaderCompiler, guess};
 use crate::context::Context;
 use crate::quote::shell_text;
 use crate::testing::BuiltTests;
@@ -29,13 +29,22 @@ pub(super) fn of_file(
         .iter()
         .any(|it| it.starts_with("-T") || it.starts_with("/T"))
     {
-        let text = String::from_utf8_lossy(&fs_err::read(file)?).to_lowercase();
-        let is_compute = text.contains("numthreads") && text.contains("main");
-        let profile = if is_compute { "cs_6_6" } else { "lib_6_6" };
+        let source = String::from_utf8_lossy(&fs_err::read(file)?).into_owned();
+        let (profile, entry) = guess::profile_and_entry(&source);
+        let names_entry = arguments
+            .iter()
+            .any(|it| it.starts_with("-E") || it.starts_with("/E"));
+        let entry = entry.filter(|it| *it != "main" && !names_entry);
+        let mut options = vec!["-T", profile];
+        options.extend(entry.into_iter().flat_map(|it| ["-E", it]));
         ctx.note(format!(
-            "compiling as -T {profile}; give other options after `--`"
+            "compiling as {}; give other options after `--`",
+            options.join(" ")
         ));
-        argv.extend(["-T", profile].map(String::from));
+        if profile == guess::LIBRARY {
+            ctx.note("a library has only the functions that are marked `export` or `[shader]`");
+        }
+        argv.extend(options.into_iter().map(String::from));
     }
     argv.push(file.to_string());
     Ok(Compile {

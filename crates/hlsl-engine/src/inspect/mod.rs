@@ -6,6 +6,7 @@ mod compiles;
 mod debug;
 mod debugger;
 mod exec;
+mod guess;
 mod repro;
 mod search;
 mod shader;

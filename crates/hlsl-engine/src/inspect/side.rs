@@ -12,7 +12,7 @@ use super::subject::Subject;
 use super::{Emit, ShaderCompiler, ShaderListing, ShaderRequest, compiles};
 use crate::context::Context;
 use crate::executor::Executor;
-use crate::project::{Llvm, SystemLlvm};
+use crate::project::{Dxc, Llvm, SystemLlvm};
 use crate::{Error, Result, Target, check};
 
 pub(super) enum Side {
@@ -64,6 +64,7 @@ impl Side {
             .split_once(':')
             .map_or((word, None), |(a, b)| (a, Some(b)));
         let (mut compiler, mut source) = (self.compiler(), None);
+        let bin_dir = hlsl_fs::resolve_path(&ctx.cwd.join(word));
         match ShaderCompiler::of_program(word) {
             Some(named) if named == compiler => return Err(Error::SameSide(word.into())),
             Some(named) => compiler = named,
@@ -71,6 +72,12 @@ impl Side {
                 source = Some(CompilerSource::Distribution(Llvm::System(
                     SystemLlvm::find(ctx, version)?,
                 )));
+            }
+            None if bin_dir.join(ShaderCompiler::Dxc.file_name()).is_file() => {
+                if self.lacks_dxc() {
+                    target.choices.insert(Key::Dxc, bin_dir.to_string());
+                }
+                source = Some(CompilerSource::Dxc(Dxc { bin_dir, job: None }.into()));
             }
             None => match worktree_named(ctx, word, compiler)? {
                 it if it == ctx.find(target.spec.as_deref())? => {

@@ -41,7 +41,10 @@ impl Engine {
                     [only] => format!("run {}", only.id()),
                     runs => format!("the last {} runs", runs.len()),
                 };
-                Err(Error::NeitherRunNorTest(error.into(), runs))
+                Err(match hlsl_xfail::Machine::from_suite(first) {
+                    Ok(_) if !rest.is_empty() => Error::NoSuchResult(runs, typed, Vec::new()),
+                    _ => Error::NeitherRunNorTest(error.into(), runs),
+                })
             }
             (None, error) => Err(error),
         }

@@ -2,7 +2,7 @@
 //! an invalid one, so such a failure is the compiler's.
 
 use std::io::Read;
-use std::time::{Duration, SystemTime};
+use std::time::{Duration, Instant, SystemTime};
 
 use camino::{Utf8Path, Utf8PathBuf};
 use hlsl_fs::Environment;
@@ -24,6 +24,9 @@ pub(crate) const VALIDATOR_OPTIONS: [&str; 3] =
     ["--target-env", "vulkan1.3", "--scalar-block-layout"];
 
 const SPIRV_MAGIC: [u8; 4] = 0x0723_0203_u32.to_le_bytes();
+
+/// How long the finished tests of an interrupted run are still judged.
+const GRACE: Duration = Duration::from_secs(2);
 
 /// Which tests' modules are judged.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -90,9 +93,15 @@ impl Validation<'_> {
             return Ok(());
         };
         let (validator, mut results) = (Compiler::probe(&program, env), Vec::new());
+        let (started, mut disputed) = (Instant::now(), 0);
+        let is_cancelled = || self.ctx.cancel.is_cancelled() && started.elapsed() > GRACE;
         for (test, modules) in report.tests().iter().zip(&suspects) {
-            let mut verdicts = modules.iter().map(|it| self.judge(&validator, it));
+            let mut verdicts = modules
+                .iter()
+                .map(|it| self.judge(&validator, it, &is_cancelled));
             let invalid = verdicts.find_map(Result::transpose).transpose()?;
+            let is_valid = !modules.is_empty() && invalid.is_none();
+            disputed += usize::from(is_valid && test.layer_rejects_module());
             let judged = invalid
                 .into_iter()
                 .fold(test.clone(), TestResult::with_invalid_module);
@@ -100,6 +109,13 @@ impl Validation<'_> {
                 Scope::Everything if is_vulkan(test.suite()) => judged.validated(),
                 _ => judged,
             });
+        }
+        if disputed > 0 {
+            self.ctx.warn(format!(
+                "the validation layer calls modules invalid that {} accepts ({disputed}); the \
+                 layer has its own copy of the validator, so try a newer layer",
+                validator.version.as_deref().unwrap_or("spirv-val")
+            ));
         }
         *report = results.into_iter().collect();
         Ok(())
@@ -141,14 +157,18 @@ impl Validation<'_> {
         files.into_iter().flatten().filter(is_module).collect()
     }
 
-    fn judge(&self, validator: &Compiler, module: &Utf8Path) -> Result<Option<InvalidModule>> {
+    fn judge(
+        &self,
+        validator: &Compiler,
+        module: &Utf8Path,
+        is_cancelled: &dyn Fn() -> bool,
+    ) -> Result<Option<InvalidModule>> {
         let mut command = self.ctx.env.command(&validator.path);
-        let is_cancelled = || self.ctx.cancel.is_cancelled();
         let process = Process::new(command.args(VALIDATOR_OPTIONS).arg(module));
         let process = process.time_limit(Duration::from_secs(60));
         let name = module.file_name().unwrap_or_default();
         let failed = |why: String| Error::ValidatorFailed(validator.path.clone(), name.into(), why);
-        let output = process.cancel_when(&is_cancelled).output();
+        let output = process.cancel_when(is_cancelled).output();
         let output = output.map_err(|error| failed(error.to_string()))?;
         if output.status.success() {
             return Ok(None);

@@ -49,6 +49,17 @@ fn of_recorded(ctx: &Context, run: &RunReport) -> Result<Vec<SuiteRun>> {
         recorded_runs(ctx)?,
         run.setup().cloned().unwrap_or_default(),
     );
+    let refused = run
+        .report
+        .failures()
+        .filter(|it| may_pass_without_layer(it));
+    if let count @ 1.. = refused.count() {
+        ctx.warn(format!(
+            "{} had --validate, and its failures that the layer may have caused ({count}) are left \
+             out; a run without it shows whether they need an XFAIL",
+            run.label
+        ));
+    }
     let of_suite = |suite: &str| {
         let device = setup.driver.as_deref().unwrap_or("this machine");
         let label = format!("{suite} on {device}");
@@ -62,20 +73,24 @@ fn of_recorded(ctx: &Context, run: &RunReport) -> Result<Vec<SuiteRun>> {
                 Machine::from_suite(suite)?.with_label(label)
             }
         };
-        let results = results_in(&run.report, suite, |test| {
-            // lit would call an `XFAIL` wrong there.
-            let status = Status::from_code(test.status().as_str());
-            status.map(|it| {
-                if test.fails_only_validation() {
-                    Status::Pass
-                } else {
-                    it
-                }
-            })
-        });
+        let results = results_in(&run.report, suite, status_without_validation);
         Ok(SuiteRun { machine, results })
     };
     offload_suites(&run.report).map(of_suite).collect()
+}
+
+/// An `XFAIL` line is for ordinary runs.
+fn status_without_validation(test: &TestResult) -> Option<Status> {
+    match test.fails_only_validation() {
+        true => Some(Status::Pass),
+        false if may_pass_without_layer(test) => None,
+        false => Status::from_code(test.status().as_str()),
+    }
+}
+
+/// The layer makes the calls fail that it objects to.
+fn may_pass_without_layer(test: &TestResult) -> bool {
+    test.is_validated() && test.has_layer_objection() && !test.fails_only_validation()
 }
 
 fn of_job(label: &str, job: &Job) -> Result<Vec<SuiteRun>> {

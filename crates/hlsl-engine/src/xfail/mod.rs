@@ -93,7 +93,12 @@ impl Engine {
         citation: &Citation,
     ) -> Result<Plan<XfailEdits>> {
         let ctx = Context::of(self);
-        let plan = scope.read(&ctx)?.add(when, citation)?;
+        let suite = scope.read(&ctx)?;
+        let plan = suite.add(when, citation)?;
+        suite
+            .unknown_names(when)
+            .into_iter()
+            .for_each(|it| ctx.warn(it));
         Ok(Plan::new(ctx, move |executor| {
             let edits = apply(executor, &plan)?;
             Ok(XfailEdits {

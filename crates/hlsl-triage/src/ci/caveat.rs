@@ -168,7 +168,10 @@ impl fmt::Display for Absence {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Empty => write!(f, "it is empty"),
-            Self::NotText => write!(f, "it is neither text nor a zip"),
+            Self::NotText => write!(
+                f,
+                "it is neither text nor a zip; unpack any other archive first"
+            ),
             Self::NoLitOutput => write!(
                 f,
                 "it is not a lit report, and has none of lit's status lines or its summary"

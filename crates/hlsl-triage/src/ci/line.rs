@@ -30,7 +30,7 @@ pub(super) fn read(stream: &mut impl BufRead, bytes: &mut Vec<u8>) -> io::Result
 pub(super) enum Margin {
     #[default]
     None,
-    /// GitHub's time stamp.
+    /// A time stamp, or MSBuild's number for the project.
     Stamp,
     /// The job and step, as `gh` puts them before the stamp.
     JobAndStep,
@@ -47,7 +47,7 @@ impl<'a> Line<'a> {
     /// before the later lines of a message, which have no stamp.
     pub(super) fn parse(line: &'a str, widest: Margin, current_job: Option<&str>) -> Self {
         let line = line.trim_start_matches(BYTE_ORDER_MARK);
-        let (margin, job, text) = if let Some(text) = after_stamp(line)
+        let (margin, job, text) = if let Some(text) = after_any_stamp(line)
             && widest >= Margin::Stamp
         {
             (Margin::Stamp, None, text)
@@ -78,17 +78,40 @@ fn after_job_and_step<'a>(line: &'a str, current: Option<&str>) -> Option<(&'a s
     Some((job, text))
 }
 
-/// What follows a stamp such as `2026-03-01T09:30:00.1234567Z `.
-fn after_stamp(line: &str) -> Option<&str> {
-    const SHAPE: &[u8] = b"0000-00-00T00:00:00";
-    let (start, rest) = line.split_at_checked(SHAPE.len())?;
+/// Also after `[2026-03-01T09:30:00Z] `, the `Sun, 01 Mar 2026 09:30:00 GMT ` of
+/// GitHub's pages, and `12>`.
+fn after_any_stamp(line: &str) -> Option<&str> {
+    let bracketed = || {
+        let (stamp, rest) = line.strip_prefix('[')?.split_once(']')?;
+        after_stamp(stamp).map(|_| rest)
+    };
+    let spelled = || after_shape(line, b"AAA, 00 AAA 0000 00:00:00 GMT");
+    let numbered = || {
+        let rest = line.trim_start_matches(|c: char| c.is_ascii_digit());
+        rest.strip_prefix('>').filter(|_| rest.len() < line.len())
+    };
+    let spaced = || {
+        bracketed()
+            .or_else(spelled)
+            .map(|it| it.strip_prefix(' ').unwrap_or(it))
+    };
+    after_stamp(line).or_else(spaced).or_else(numbered)
+}
+
+/// In `shape`, `0` stands for a digit and `A` for a letter.
+fn after_shape<'a>(line: &'a str, shape: &[u8]) -> Option<&'a str> {
+    let (start, rest) = line.split_at_checked(shape.len())?;
     let fits = |(byte, &shape): (u8, &u8)| match shape {
         b'0' => byte.is_ascii_digit(),
+        b'A' => byte.is_ascii_alphabetic(),
         _ => byte == shape,
     };
-    if !start.bytes().zip(SHAPE).all(fits) {
-        return None;
-    }
+    start.bytes().zip(shape).all(fits).then_some(rest)
+}
+
+/// What follows a stamp such as `2026-03-01T09:30:00.1234567Z `.
+fn after_stamp(line: &str) -> Option<&str> {
+    let rest = after_shape(line, b"0000-00-00T00:00:00")?;
     let rest = rest.trim_start_matches(|c: char| c == '.' || c.is_ascii_digit());
     let rest = rest.strip_prefix('Z')?;
     rest.strip_prefix(' ').or(rest.is_empty().then_some(rest))

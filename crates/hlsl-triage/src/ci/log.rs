@@ -12,6 +12,8 @@ pub(super) struct Log<'a> {
     budget: &'a Budget,
     /// The last line's, outside any test's output.
     margin: Margin,
+    /// The spaces before the last of lit's headers, as in a quotation.
+    indent: &'static str,
     current: Section<'a>,
     found: Found,
 }
@@ -47,6 +49,9 @@ enum Event {
     Cancelled,
 }
 
+/// A header that is further in is the centred one of a progress bar.
+const WIDEST_INDENT: &str = "        ";
+
 const LABEL_BYTES: usize = 512;
 
 impl<'a> Log<'a> {
@@ -54,6 +59,7 @@ impl<'a> Log<'a> {
         Self {
             budget,
             margin: Margin::None,
+            indent: "",
             current: Section::new(budget, None),
             found: Found::default(),
         }
@@ -105,7 +111,11 @@ impl<'a> Log<'a> {
         {
             self.current.name = Some(label(name));
         }
-        match without_annotation(&line.text) {
+        if !in_output && line.text.trim_ascii_start().starts_with("-- Testing: ") {
+            let width = line.text.len() - line.text.trim_ascii_start().len();
+            self.indent = WIDEST_INDENT.get(..width).unwrap_or_default();
+        }
+        match without_annotation(line.text.strip_prefix(self.indent).unwrap_or(&line.text)) {
             Some(text) => self.current.console.read(text),
             None => Ok(()),
         }

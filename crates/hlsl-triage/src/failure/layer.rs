@@ -1,8 +1,25 @@
 //! What Vulkan's validation layer objected to.
 
+use crate::TestResult;
+
 /// How `offloader` and the layer itself head a message, before the id of its rule.
 pub(crate) const ERROR: &str = "Validation Error: [ ";
 const WARNING: &str = "Validation Warning: [ ";
+
+/// How old and new layers say that their own copy of the validator rejects a module.
+const INVALID_MODULE: [&str; 2] = ["SPIR-V module not valid", "spirv-val produced an error"];
+
+impl TestResult {
+    /// Whether its output has an objection of Vulkan's validation layer.
+    pub fn has_layer_objection(&self) -> bool {
+        [ERROR, WARNING].iter().any(|it| self.output().contains(it))
+    }
+
+    /// Whether that layer called one of its modules invalid.
+    pub fn layer_rejects_module(&self) -> bool {
+        self.has_layer_objection() && INVALID_MODULE.iter().any(|it| self.output().contains(it))
+    }
+}
 
 /// The first message, with its rule. Warnings make `offloader`'s calls fail too.
 pub(super) fn complaint(printed: &[&str]) -> Option<String> {

@@ -22,7 +22,8 @@ pub(super) fn of_process(
     let cause = (layer::complaint(&process.stderr))
         .or_else(|| layer::complaint(&process.stdout))
         .or_else(|| mismatch.map(Mismatch::to_string))
-        .or_else(|| cause_in(printed, name));
+        .or_else(|| cause_in(printed, name))
+        .map(|it| with_images(it, process.command_line));
     cause.unwrap_or_else(
         || match (status.strip_prefix('-'), process.stderr.first()) {
             (Some(signal), _) => format!("{name} was killed by signal {signal}"),
@@ -30,6 +31,16 @@ pub(super) fn of_process(
             (None, None) => format!("{name} exited with status {status}"),
         },
     )
+}
+
+/// `imgdiff` does not say which image it cannot read.
+fn with_images(message: String, command_line: &str) -> String {
+    let words = command_line.split(['/', '\\', ' ', '"', '\'']);
+    let images = Vec::from_iter(words.filter(|it| it.ends_with(".png")));
+    match message.starts_with("Failed reading PNG") && !images.is_empty() {
+        true => format!("{message}: {} is missing or damaged", images.join(" or ")),
+        false => message,
+    }
 }
 
 /// The cause of a crash, or else the first error.
@@ -48,6 +59,8 @@ pub(super) fn first_error(printed: &[&str]) -> Option<String> {
     let detail = match error {
         _ if is_from_file_check(error) => checked_pattern(printed[index], next),
         _ if error.ends_with(':') => without_verify_position(next),
+        // LLVM's YAML reader only quotes the line.
+        "unknown enumerated scalar" => next,
         _ => "",
     };
     Some(match detail.trim() {

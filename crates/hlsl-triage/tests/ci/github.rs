@@ -59,6 +59,21 @@ fn each_way_of_saving_a_log_reads_as_the_clean_one() {
 }
 
 #[test]
+fn other_margins_before_lits_lines_change_nothing() {
+    let clean = lit("d3d12");
+    for margin in [
+        "  ",
+        "[2026-01-02T03:04:05.678Z] ",
+        "Fri, 02 Jan 2026 03:04:05 GMT ",
+        "12>",
+        "12>  ",
+    ] {
+        let log = String::from_iter(clean.lines().map(|line| format!("{margin}{line}\n")));
+        assert_eq!(job(log), job(&clean), "{margin:?}");
+    }
+}
+
+#[test]
 fn a_job_has_its_name_commits_system_and_devices() {
     let job = job(job_log("windows-amd / build", &lit("clang-vk")));
     assert_eq!(

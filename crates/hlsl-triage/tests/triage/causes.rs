@@ -38,6 +38,20 @@ fn the_layers_objection_comes_before_the_call_that_it_made_fail() {
 }
 
 #[test]
+fn a_message_names_what_its_program_leaves_out() {
+    assert_cause(
+        "imgdiff /out/a.png /golden/b.png",
+        "imgdiff: error: Failed reading PNG header from file",
+        "Failed reading PNG header from file: a.png or b.png is missing or damaged",
+    );
+    assert_cause(
+        "offloader",
+        "YAML:9:13: error: unknown enumerated scalar\n    Format: Flaot32\n            ^~~",
+        "unknown enumerated scalar: Format: Flaot32",
+    );
+}
+
+#[test]
 fn a_heading_is_followed_to_its_text() {
     let unmatched = "a.test:7:10: error: CHECK: expected string not found in input\n# CHECK: Data: [ 1 ]\n         ^";
     assert_cause(

@@ -11,7 +11,7 @@ pub use finding::{Finding, FindingKind, Severity};
 use crate::condition::{Expr, Fault, is_possible};
 use crate::features::Rules;
 use crate::suite::Names;
-use crate::{Directive, Keyword, Suite, Test};
+use crate::{Condition, Directive, Keyword, Suite, Test};
 
 impl Suite {
     /// Checks every test. The findings are sorted by file and line.
@@ -37,6 +37,22 @@ impl Suite {
         }
         findings.into_iter().collect()
     }
+
+    /// What [`check`](Self::check) would say of each name in `condition` that it does not know.
+    pub fn unknown_names(&self, condition: &Condition) -> Vec<String> {
+        let unknown = condition.expr.names().filter(|it| !self.names.knows(it));
+        unknown.map(|it| unknown_name(&self.names, it)).collect()
+    }
+}
+
+fn unknown_name(names: &Names, name: &str) -> String {
+    let nearest = names
+        .nearest(name)
+        .map(|it| format!("; the nearest is `{it}`"));
+    format!(
+        "nothing is known to define `{name}`{}",
+        nearest.unwrap_or_default()
+    )
 }
 
 fn is_impossible(expr: &Expr, rules: Rules) -> bool {
@@ -171,14 +187,7 @@ impl Checker<'_> {
                         self.report(line, if_joined, FindingKind::JoinedNames, message);
                         continue;
                     }
-                    let nearest = self
-                        .names
-                        .nearest(name)
-                        .map(|n| format!("; the nearest is `{n}`"));
-                    let message = format!(
-                        "nothing is known to define `{name}`{}",
-                        nearest.unwrap_or_default()
-                    );
+                    let message = unknown_name(self.names, name);
                     self.warn(line, FindingKind::UnknownName, message);
                 }
                 Expr::Pattern(pattern) if pattern.matches("true").is_none() => {

@@ -205,7 +205,11 @@ impl<'a> Evidence<'a> {
     }
 
     fn narrowed(&mut self, expr: &Expr) -> Expr {
-        let passed = self.passed_despite(expr);
+        // A pass on some unknown machine may be due to another line.
+        let is_placed = |it: &Machine| it.class_in(self.classes).is_some();
+        let (passed, unsure): (Vec<_>, _) = (self.passed_despite(expr).into_iter())
+            .partition(|it| it.decide(expr) == Some(true) || is_placed(it));
+        self.note(ObstacleKind::Indistinguishable, unsure);
         if passed.is_empty() {
             return expr.clone();
         }

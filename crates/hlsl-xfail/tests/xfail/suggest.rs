@@ -156,6 +156,11 @@ fn what_xfail_cannot_settle_gets_a_reason_and_no_change() {
             &[("clang-vk", XPass)],
             "Indistinguishable",
         ),
+        (
+            "# XFAIL: Clang && Vulkan\n# XFAIL: Vulkan && MoltenVK && Clang",
+            &[("clang-vk", XPass)],
+            "Indistinguishable",
+        ),
         ("# XFAIL: AMD", &[("vk", FailOrXPass)], "Ambiguous"),
         ("#--- a\n# XFAIL: Metal", &[("mtl", XPass)], "InsideSection"),
         ("# XFAIL: (", &[(LAVAPIPE, Fail)], "Unreadable"),

@@ -1,7 +1,7 @@
 //! `hd xfail suggest`.
 
 use hlsl_engine::XfailSuggestions;
-use hlsl_xfail::{Change, Suggestion};
+use hlsl_xfail::{Change, ObstacleKind, Suggestion};
 use serde_json::json;
 
 use super::Cause;
@@ -37,6 +37,13 @@ pub fn run(ctx: &Context, args: &Args) -> Outcome {
     if !dry_run && citation.is_none() && changes.any(|it| matches!(it, Change::Add { .. })) {
         ctx.out
             .note("the new lines cite no issue; --bug URL or --unimplemented URL gives them one");
+    }
+    let mut obstacles = outcome.tests.iter().flat_map(|it| &it.obstacles);
+    if obstacles.any(|it| it.kind == ObstacleKind::Indistinguishable) {
+        ctx.out.note(
+            "a machine is known by a recorded run, a whole CI job's log, or `api-query`'s \
+             output in the log",
+        );
     }
     let mut json = edits_json(&outcome.edits, steps.as_deref());
     (json["suggestions"], json["machines"]) = (json!(outcome.tests), json!(outcome.machines));

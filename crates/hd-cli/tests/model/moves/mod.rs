@@ -4,6 +4,7 @@ mod build;
 mod edit;
 mod git;
 mod housekeeping;
+mod review;
 mod test;
 mod upset;
 
@@ -13,6 +14,7 @@ pub use build::{Build, Goal};
 pub use edit::{Edit, Health, Time};
 pub use git::Git;
 pub use housekeeping::{Clean, Mover, Removal};
+pub use review::Review;
 pub use test::{Naming, Record, Selection, Suite, Test};
 pub use upset::{Moment, Upset};
 
@@ -32,6 +34,7 @@ pub enum Move {
     Stray(Place, &'static str),
     Git(Place, Git),
     New(char, Vec<Repo>, Option<Upset>),
+    Review(Review),
     Rename(Place, char, Mover),
     Remove(Place, Removal, Option<Upset>),
     Clean(Place, Clean, Option<Upset>),
@@ -51,12 +54,14 @@ impl Move {
             Self::Stray(..) => "stray",
             Self::Git(_, git) => git.name(),
             Self::New(..) => "new",
+            Self::Review(_) => "new --pr",
             Self::Rename(..) => "move",
             Self::Remove(..) => "rm",
             Self::Clean(..) => "clean",
             Self::Link(..) => "link",
             Self::Unlink(..) => "unlink",
             Self::Build(_) => "build",
+            Self::Test(test) if test.record == Record::AgainstMain => "test --against",
             Self::Test(_) => "test",
         }
     }
@@ -71,7 +76,7 @@ impl Move {
                 at.suffix.is_some() && model.has(at) && !model.has(Place { suffix, ..at })
             }
             Self::Link(at, to) => model.has(at) && model.has(to),
-            Self::New(..) => true,
+            Self::New(..) | Self::Review(_) => true,
             Self::Build(ref build) => build.is_possible(model),
             Self::Test(ref test) => test.is_possible(model),
             Self::Edit(Edit { at, .. })
@@ -91,6 +96,7 @@ impl Move {
             Self::Stray(at, dir) => edit::run(game, &edit::stray(*at, dir)),
             Self::Git(at, git) => git.play(game, *at),
             Self::New(name, repos, kill) => housekeeping::new(game, *name, repos, kill.as_ref()),
+            Self::Review(review) => review.play(game),
             Self::Rename(at, to, mover) => mover.play(game, *at, *to),
             Self::Remove(at, removal, kill) => removal.play(game, *at, kill.as_ref()),
             Self::Clean(at, clean, kill) => clean.play(game, *at, kill.as_ref()),
@@ -103,16 +109,17 @@ impl Move {
 
     /// Whether it changes which worktrees there are, or their pins.
     pub fn shapes_the_workspace(&self) -> bool {
-        use Move::{Link, New, Remove, Rename, Unlink};
+        use Move::{Link, New, Remove, Rename, Review, Unlink};
         matches!(
             self,
-            New(..) | Rename(..) | Remove(..) | Link(..) | Unlink(..)
+            New(..) | Review(_) | Rename(..) | Remove(..) | Link(..) | Unlink(..)
         )
     }
 
     pub fn is_only_in(&self, repo: Repo) -> bool {
         match self {
             Self::New(_, repos, _) => *repos == [repo],
+            Self::Review(review) => review.edit.at.repo == repo,
             Self::Edit(Edit { at, .. })
             | Self::Copy(at, _)
             | Self::Restore(at, ..)
@@ -133,6 +140,7 @@ impl Move {
         let mut calm = self.clone();
         match &mut calm {
             Self::New(.., upset)
+            | Self::Review(Review { kill: upset, .. })
             | Self::Remove(.., upset)
             | Self::Clean(.., upset)
             | Self::Build(Build { upset, .. })

@@ -7,7 +7,7 @@ use crate::fault::{Checked, Kind, exits};
 use crate::game::{Demand, Game};
 use crate::model::{Baseline, LastResult, Model, Place};
 use crate::sources;
-use crate::verdict::Expectation;
+use crate::verdict::{Expectation, without_base};
 
 #[derive(Clone, Debug)]
 pub struct Test {
@@ -42,6 +42,8 @@ pub enum Record {
     Plain,
     Save,
     AgainstBaseline,
+    /// Upstream's main never moves and is green, so it excuses nothing.
+    AgainstMain,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -85,7 +87,7 @@ impl Test {
         }
 
         let output = game.hd(&self.command(), upset)?;
-        let journal = game.shell.sample.take_journal();
+        let journal = without_base(game.shell.sample.take_journal())?;
         game.tally.greens += usize::from(output.shell_status() == 0);
         game.tally.reds += usize::from(output.shell_status() == 1);
         let mut now = self.expectation(game, &places);
@@ -148,6 +150,7 @@ impl Test {
             Record::Plain => {}
             Record::Save => words.push("--save base".into()),
             Record::AgainstBaseline => words.push("--baseline base".into()),
+            Record::AgainstMain => words.push("--against origin/main".into()),
         }
         if let Some((place, Naming::Flag)) = self.with {
             words.push(format!("--{} {place}", place.repo.name()));

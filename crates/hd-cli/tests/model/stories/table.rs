@@ -5,7 +5,8 @@ use hd_testkit::Repo;
 use super::dice::Dice;
 use crate::model::Place;
 use crate::moves::{
-    Clean, Edit, Git, Health, Moment, Move, Mover, Record, Removal, Selection, Test, Time, Upset,
+    Clean, Edit, Git, Health, Moment, Move, Mover, Record, Removal, Review, Selection, Test, Time,
+    Upset,
 };
 use crate::sources::Part;
 
@@ -33,6 +34,8 @@ pub const STORIES: &[(&str, usize, Story)] = &[
     ("lit-variables", 2, lit_variables),
     ("failed", 1, failed),
     ("baseline", 3, baseline),
+    ("review", 6, review),
+    ("against", 3, against),
     ("kill", 3, kill),
     ("edit-in-build", 3, edit_in_build),
 ];
@@ -295,6 +298,52 @@ fn baseline(dice: &mut Dice) -> Vec<Move> {
         return vec![test];
     }
     vec![regression(dice, at), test, cure(dice, at)]
+}
+
+/// Takes a pull request, and again after a push, perhaps over work of the user's.
+fn review(dice: &mut Dice) -> Vec<Move> {
+    let (repo, suffix) = (
+        dice.pick(&[Repo::Llvm, Repo::Offload]),
+        Some(dice.pick(&['b', 'r', 'r'])),
+    );
+    let at = Place { repo, suffix };
+    let take = |dice: &mut Dice| {
+        Move::Review(Review {
+            edit: dice.edit(at, Part::Source),
+            is_forced: dice.one_in(2),
+            kill: dice.one_in(8).then(|| dice.timed_kill(200)),
+        })
+    };
+    let mut moves = vec![take(dice)];
+    moves.extend(dice.one_in(3).then(|| dice.any_edit(at)));
+    moves.extend(
+        dice.one_in(4)
+            .then(|| Move::Git(at, Git::Commit(dice.number()))),
+    );
+    moves.push(take(dice));
+    moves.extend(
+        dice.one_in(2)
+            .then_some(Move::Remove(at, Removal::Careful, None)),
+    );
+    moves
+}
+
+fn against(dice: &mut Dice) -> Vec<Move> {
+    let at = dice.place_in(Repo::Offload);
+    let test = Test {
+        record: Record::AgainstMain,
+        ..dice.suite_run(at)
+    };
+    let mut moves = vec![regression(dice, at)];
+    if dice.one_in(4) {
+        let upset = Some(dice.timed_kill(1500));
+        moves.push(Move::Test(Test {
+            upset,
+            ..test.clone()
+        }));
+    }
+    moves.extend([Move::Test(test.clone()), cure(dice, at), Move::Test(test)]);
+    moves
 }
 
 /// Kills a build, and sometimes takes back the edit that it was building.

@@ -44,6 +44,16 @@ use_driver() {
     echo "There is no $1 here; VK_DRIVER_FILES chooses a driver." >&2
 }
 
+lacks_device() {
+    grep -Eq 'Failed to create Vulkan instance|No device available' "$1"
+}
+
+needs_compiler() {
+    [[ $option == --no-compile ]] || return 0
+    echo "The compiler is what fails, so there is no module to run." >&2
+    exit 2
+}
+
 run() {
     local status
     echo "+ $1" >&2
@@ -55,6 +65,9 @@ run() {
     if ((status)) || { [[ $1 != not\ * ]] && grep -q 'Validation Error: ' .output; }; then
         if [[ ! $has_reached_failure ]]; then
             echo "This is not the reported failure: there, this command succeeded." >&2
+            exit 2
+        elif lacks_device .output && ! lacks_device "$here/output.txt"; then
+            echo "This is not the reported failure: no device was found." >&2
             exit 2
         fi
         echo "The test fails here. output.txt has the failure that was reported." >&2

@@ -19,6 +19,7 @@ pub(super) struct RunScript {
     programs: BTreeMap<String, Utf8PathBuf>,
     driver: String,
     has_layer: bool,
+    fails_to_compile: bool,
     /// The index of the first line whose failure is the reported one.
     reported: usize,
 }
@@ -81,6 +82,9 @@ impl RunScript {
             } else {
                 last
             }),
+            fails_to_compile: !result.fails_only_validation()
+                && reported.is_none()
+                && lines.last().is_some_and(|it| it.1),
             lines,
             programs,
             driver: manifest.unwrap_or_default().into(),
@@ -100,6 +104,9 @@ impl RunScript {
 
     pub(super) fn text(&self) -> String {
         let mut text = TEMPLATE.to_owned();
+        if self.fails_to_compile {
+            text += "needs_compiler\n";
+        }
         if !self.driver.is_empty() {
             text += &format!("use_driver {}\n", shell_line([&self.driver]));
         }
