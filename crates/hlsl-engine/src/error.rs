@@ -263,6 +263,13 @@ pub enum Error {
     // Bases and bisection.
     #[error("`{0}` names no commit in {1}")]
     NoSuchBase(String, String),
+    /// With the commit that it must hold.
+    #[error("the base's checkout {0} has been edited, so it cannot say what the base does")]
+    BaseEdited(Utf8PathBuf, String),
+    #[error(
+        "CMake's argument `{0}` names your checkout, so the base would be built from your work"
+    )]
+    BaseUsesWork(String),
     #[error("--against builds and tests its own baseline, so it takes no --baseline or --no-build")]
     AgainstWithOtherBaseline,
     #[error("{0} resolves to `{1}`, which has no history to search")]

@@ -21,6 +21,7 @@ mod memo;
 mod merge_base;
 mod pull_request;
 mod remotes;
+mod scratch;
 mod sparse;
 mod spec;
 mod standing;
@@ -28,7 +29,7 @@ mod status;
 mod workspace;
 mod worktree;
 
-pub use bisect::{CommitRange, Scratch, Snapshot};
+pub use bisect::CommitRange;
 pub use breakage::Breakage;
 pub use change::{
     CloneDepth, Effect, NewOptions, Observer, Outcome, Plan, RemoveOptions, RepoLock, SetupOptions,
@@ -40,6 +41,7 @@ pub use guard::{Loss, Work};
 pub use identity::Occupant;
 pub use kind::Kind;
 pub use pull_request::PullRequest;
+pub use scratch::{Scratch, Snapshot};
 pub use sparse::{fetch_tag_files, fetch_tag_files_until};
 pub use spec::Spec;
 pub use standing::Standing;

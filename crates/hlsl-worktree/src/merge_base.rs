@@ -36,6 +36,19 @@ impl Worktree {
         lock.merge_base(self, reference)
     }
 
+    /// The full name of the ref that work is merged into: upstream's default branch
+    /// as it was last fetched, else another remote's, else the local one.
+    pub fn default_branch(&self, env: &Environment) -> Result<Option<String>> {
+        let git = Git::new(&self.path, env);
+        Remotes::of(git)?.default_branch(git)
+    }
+
+    /// Whether a tracked file in the directory `part` is other than at `commit`.
+    pub fn differs_in(&self, part: &str, commit: &str, env: &Environment) -> Result<bool> {
+        let names = Git::new(&self.path, env).read(["diff", "--name-only", commit, "--", part])?;
+        Ok(!names.is_empty())
+    }
+
     fn commits_meant(&self, reference: &str, env: &Environment) -> Result<Vec<String>> {
         self.require_sound()?;
         let git = Git::new(&self.path, env);

@@ -187,6 +187,20 @@ impl From<&Error> for Failure {
             NoSuchBase(..) => {
                 refused("spec").hint("name what the work is to be merged into, such as origin/main")
             }
+            BaseEdited(dir, commit) => refused("unsaved").suggest(
+                "take what you need from it, then discard the edits",
+                shell_line([
+                    "git",
+                    "-C",
+                    dir.as_str(),
+                    "checkout",
+                    "-f",
+                    "--detach",
+                    commit,
+                ]),
+            ),
+            BaseUsesWork(_) => refused("template")
+                .hint("write the path with a placeholder, such as ${HD_OFFLOAD_SRC}"),
             NoHistory(kind, _) => refused("missing").hint(format!("name a worktree with --{kind}")),
             FixedLlvm(_) => refused("prefix").hint("name the worktree to build with --llvm"),
             StaleInput(_) => refused("prerequisite"),

@@ -105,6 +105,18 @@ fn the_bases_run_is_kept_until_something_could_change_it() {
         test("Basic/add.test").args(["--build-type", "Debug"])
     ));
     assert!(!tests_base(test("Basic/add.test")));
+    assert!(tests_base(test("Basic/add.test").env("CFLAGS", "-DX")));
+    let report = sample.dir().join("x.xml");
+    let reporting = test("Basic/add.test").arg(format!("--lit-args=--xunit-xml-output {report}"));
+    assert!(!tests_base(reporting) && report.exists());
+    let listed = hd!(sample, offload, "runs")
+        .ok()
+        .says("base of offload-test-suite.work");
+    let names = listed.stdout.split_whitespace();
+    for name in names.filter(|it| it.starts_with("against-")) {
+        hd!(sample, offload, "runs", "--forget", name).ok();
+    }
+    assert!(tests_base(test("Basic/add.test")));
     let commit = sample.commit_all(&llvm, "Land it");
     sample.git(&llvm, ["update-ref", "refs/remotes/origin/main", &commit]);
     assert!(tests_base(test("Basic/add.test")));
@@ -207,7 +219,9 @@ fn scratch_trees_are_listed_and_go_with_clean_or_their_worktree() {
     assert_eq!(registered(), at_first);
 
     against(&sample, &offload).arg("Basic/multiply.test").ok();
-    hd!(sample, sample.root(), "rm", "work").ok();
+    let remove = || hd!(sample, sample.root(), "rm", "work");
+    remove().arg("--dry-run").ok().says(".hlsl-dev/against");
+    remove().ok();
     assert!(!made[0].exists() && !registered().contains("against"));
 }
 
@@ -220,4 +234,88 @@ fn a_scratch_tree_at_an_old_commit_survives_the_truncation_of_history() {
     hd!(sample, offload, "truncate-history", "offload").ok();
     sample.git(&offload, ["fsck"]);
     test("main~").ok();
+}
+
+#[test]
+fn a_compiler_serves_both_sides_only_while_nothing_of_the_work_can_reach_it() {
+    let (sample, llvm, offload) = pair();
+    let is_shared = |test: &str| {
+        against(&sample, &offload).arg(test).ok();
+        sample.take_journal()[0].program.starts_with(&llvm)
+    };
+    assert!(is_shared("Basic/add.test"));
+    let header = sample.main_source(&llvm).with_file_name("notes.h");
+    write(&header, "");
+    assert!(!is_shared("Basic/multiply.test"));
+    fs_err::remove_file(header).unwrap();
+    let script = offload.join("cmake/caches/StandaloneDistribution.cmake");
+    write(&script, read(&script) + "# other\n");
+    assert!(!is_shared("Basic/add.test"));
+}
+
+#[test]
+fn a_clone_that_lacks_the_ref_is_held_against_its_default_branch() {
+    let sample = Sample::in_layout(Layout::BareBeside);
+    let [llvm, offload] =
+        [Repo::Llvm, Repo::Offload].map(|it| Layout::BareBeside.checkout(&sample, it));
+    sample.plant_regression(&llvm);
+    let suites_commit = sample.git(&offload, ["rev-parse", "HEAD"]);
+    for base in ["origin/main", &suites_commit] {
+        hd!(
+            sample,
+            offload,
+            "test",
+            "clang-vk",
+            "multiply",
+            "--against",
+            base
+        )
+        .exits(1)
+        .says("its base is that with refs/heads/main")
+        .says("1 regressed");
+    }
+}
+
+#[test]
+fn nothing_of_the_work_gets_into_the_base() {
+    let (sample, llvm, offload) = pair();
+    sample.plant_regression(&llvm);
+    let test = || against(&sample, &offload).arg("multiply");
+    hd!(
+        sample,
+        offload,
+        "configure",
+        "--",
+        format!("-DTOP={offload}")
+    )
+    .ok();
+    test().exits(1);
+    let sizes = hd!(sample, offload, "ls", "--sizes").json();
+    let scratch = Utf8PathBuf::from(sizes["scratch"][0]["path"].as_str().unwrap());
+    let cache = read(scratch.join("offload-test-suite/build/CMakeCache.txt"));
+    assert!(!cache.contains(offload.as_str()), "{cache}");
+
+    sample.plant_regression(scratch.join("llvm-project"));
+    let refusal = test().arg("--json").exits(2).json();
+    let fix = refusal["error"]["hints"][0]["command"].as_str().unwrap();
+    sample.run("sh", &offload).args(["-c", fix]).ok();
+    test().exits(1).says("1 regressed");
+
+    let profile = format!("[profiles.p]\nextra = ['-DTOP={offload}']");
+    write(sample.root().join("hd.toml"), profile);
+    test()
+        .args(["--profile", "p"])
+        .exits(2)
+        .says("built from your work");
+}
+
+#[test]
+fn an_edit_during_the_reruns_leaves_no_pass() {
+    let (sample, llvm, offload) = pair();
+    let test = || against(&sample, &offload).arg("Basic/add.test");
+    sample.set_label(&llvm, "mine");
+    test().ok();
+    let edit = format!("case $PWD in */against/*) echo >>{llvm}/notes ;; esac");
+    sample.hook(Point::Test, &format!("{edit}; exit 1"));
+    test().exits(1).says("has changed");
 }

@@ -32,6 +32,22 @@ const NARROWING: [&str; 10] = [
     "--no-gtest-sharding",
 ];
 
+/// Options by which lit writes the user's files.
+const OUTPUTS: [&str; 4] = [
+    "--xunit-xml-output",
+    "--resultdb-output",
+    "--time-trace-output",
+    "--update-tests",
+];
+
+/// Those of both lists that take no value.
+const FLAGS: [&str; 4] = [
+    "--filter-failed",
+    "--exclude-xfail",
+    "--no-gtest-sharding",
+    "--update-tests",
+];
+
 /// Options that change what a test's result is called.
 const RELABELLING: [&str; 4] = [
     "--xfail",
@@ -164,28 +180,38 @@ impl Options {
         self
     }
 
-    /// The same for running a few of the tests again: with no filter, and no file to
-    /// write over the first run's.
+    /// The same for a run that is only compared with: it writes no report of the
+    /// user's, and updates no test.
+    #[must_use]
+    pub fn without_outputs(&self) -> Self {
+        let mut options = self.without(&OUTPUTS);
+        options.report_copy = None;
+        options
+    }
+
+    /// The same for running a few of the tests again, which has no filter either.
     #[must_use]
     pub fn for_rerun(&self) -> Self {
-        const FLAGS: [&str; 3] = ["--filter-failed", "--exclude-xfail", "--no-gtest-sharding"];
-        const REPORTS: [&str; 3] = [
-            "--xunit-xml-output",
-            "--resultdb-output",
-            "--time-trace-output",
-        ];
-        let (mut words, mut kept) = (self.words.iter(), Vec::new());
-        while let Some(word) = words.next() {
-            match NARROWING.iter().chain(&REPORTS).find(|it| names(word, it)) {
-                Some(option) if !word.contains('=') && !FLAGS.contains(option) => _ = words.next(),
-                Some(_) => {}
-                None => kept.push(word.clone()),
+        self.without_outputs().without(&NARROWING)
+    }
+
+    fn without(&self, options: &[&str]) -> Self {
+        let strip = |words: &[String]| {
+            let (mut words, mut kept) = (words.iter(), Vec::new());
+            while let Some(word) = words.next() {
+                match options.iter().find(|it| names(word, it)) {
+                    Some(it) if !word.contains('=') && !FLAGS.contains(it) => _ = words.next(),
+                    Some(_) => {}
+                    None => kept.push(word.clone()),
+                }
             }
-        }
+            kept
+        };
+        let (typed, inherited) = self.words.split_at(self.typed);
+        let typed = strip(typed);
         Self {
-            typed: kept.len(),
-            words: kept,
-            report_copy: None,
+            typed: typed.len(),
+            words: [typed, strip(inherited)].concat(),
             ..self.clone()
         }
     }

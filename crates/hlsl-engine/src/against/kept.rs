@@ -5,11 +5,23 @@ use hlsl_triage::{Run, RunState, Setup, Store};
 use super::start::Start;
 use crate::context::Context;
 use crate::operations::TestJob;
-use crate::project::{Llvm, Product};
+use crate::project::{Llvm, Product, Project};
 use crate::{Result, runs};
 
 const NAME_START: &str = "against-";
 const MOST_KEPT: usize = 20;
+
+/// What chooses the host's compiler and its flags, in a new tree.
+const BUILD_VARIABLES: [&str; 8] = [
+    "CC",
+    "CXX",
+    "CFLAGS",
+    "CXXFLAGS",
+    "CPATH",
+    "LDFLAGS",
+    "CMAKE_PREFIX_PATH",
+    "CMAKE_TOOLCHAIN_FILE",
+];
 
 /// Of the commits, the trees' arguments, the programs that are used as they are, the
 /// driver, the variables, lit's options and the selection.
@@ -18,17 +30,22 @@ pub(super) fn name_for(ctx: &Context, job: &TestJob, starts: &[Start]) -> Result
     variables.record_environment(&job.driver.env);
     let mut parts = vec![
         env!("CARGO_PKG_VERSION").to_owned(),
-        format!("{:?} {:?}", variables.environment, job.options.words()),
+        format!(
+            "{:?} {:?}",
+            variables.environment,
+            job.options.without_outputs().words()
+        ),
         format!("{:?} {}", job.selected, job.driver.validates_everything()),
     ];
     parts.extend(
         starts
             .iter()
-            .map(|it| format!("{} {}", it.own.kind(), it.id())),
+            .map(|it| format!("{} {}", it.own.kind(), it.commit)),
     );
     for tree in project.jobs() {
         parts.extend(tree.users_configuration(ctx)?.arguments().words());
     }
+    parts.extend(read_by_cmake(ctx, project)?);
     let outside = project
         .llvm
         .iter()
@@ -39,6 +56,25 @@ pub(super) fn name_for(ctx: &Context, job: &TestJob, starts: &[Start]) -> Result
     parts.extend(products.map(|it| it.look()));
     let digest = sha1_smol::Sha1::from(parts.join("\0")).hexdigest();
     Ok(format!("{NAME_START}{}", &digest[..16]))
+}
+
+/// Those variables, and the scripts that the trees' arguments name.
+pub(super) fn read_by_cmake(ctx: &Context, project: &Project) -> Result<Vec<String>> {
+    let mut parts = Vec::from(BUILD_VARIABLES.map(|it| format!("{:?}", ctx.env.get(it))));
+    for tree in project.jobs() {
+        for word in tree.users_configuration(ctx)?.arguments().words() {
+            let value = word
+                .split_once('=')
+                .map_or(word.trim_start_matches("-C"), |it| it.1);
+            let script = value.ends_with(".cmake").then(|| fs_err::read(value).ok());
+            parts.extend(
+                script
+                    .flatten()
+                    .map(|it| sha1_smol::Sha1::from(it).hexdigest()),
+            );
+        }
+    }
+    Ok(parts)
 }
 
 /// A run that cannot be read is only made again.

@@ -10,7 +10,7 @@ use hlsl_triage::{Diff, Report, RunState, Setup, TestResult};
 use hlsl_worktree::Scratch;
 
 use self::scratch::BaseSide;
-use self::start::{Start, State};
+use self::start::Start;
 use crate::executor::Executor;
 use crate::operations::TestJob;
 use crate::project::Llvm;
@@ -102,25 +102,45 @@ impl<'a> Base<'a> {
         ))
     }
 
-    /// Tests the base anew if its `results` are from another machine than `own`.
-    pub(crate) fn renew_if_unlike(&self, results: &mut RunReport, own: &Setup) -> Result<()> {
-        if let Some(what) = results
-            .setup()
-            .and_then(|it| kept::difference_of_machine(it, own))
-        {
-            (self.executor.ctx).note(format!("the {what} has changed since the base was tested"));
+    /// Once the work has its `report`: tests the base anew if its `results` are from
+    /// another machine than `setup`, and runs what has regressed again.
+    pub(crate) fn settle(
+        &self,
+        results: &mut RunReport,
+        report: &Report,
+        setup: Option<&Setup>,
+    ) -> Result<Reruns> {
+        let ctx = self.executor.ctx;
+        let has_regressed = |it: &RunReport| {
+            Diff::between(&it.report, report)
+                .regressed()
+                .next()
+                .is_some()
+        };
+        let setups = results.setup().zip(setup);
+        let unlike = setups.and_then(|(base, own)| kept::difference_of_machine(base, own));
+        if unlike.is_none() && !has_regressed(results) {
+            return Ok(Reruns::default());
+        }
+        let look = |it: &Start| Ok(it.own.snapshot(&ctx.env)?.id().to_owned());
+        let before = self.starts.iter().map(look).collect::<Result<Vec<_>>>()?;
+        if let Some(what) = unlike {
+            ctx.note(format!("the {what} has changed since the base was tested"));
             *results = self.test()?;
         }
-        Ok(())
+        let reruns = self.rerun_regressed(results, report)?;
+        // That may have taken a whole build, and a pass must be of what is on disk now.
+        for (start, before) in self.starts.iter().zip(before) {
+            if !has_regressed(results) && look(start)? != before {
+                return Err(Error::InputChanged(start.own.path().into()));
+            }
+        }
+        Ok(reruns)
     }
 
     /// Runs what has regressed from `results` to `report` again, on both sides. Where
     /// the base then fails too, `results` gets that failure.
-    pub(crate) fn rerun_regressed(
-        &self,
-        results: &mut RunReport,
-        report: &Report,
-    ) -> Result<Reruns> {
+    fn rerun_regressed(&self, results: &mut RunReport, report: &Report) -> Result<Reruns> {
         let (executor, job) = (self.executor, self.job);
         let diff = Diff::between(&results.report, report);
         let regressed = Report::from_iter(diff.regressed().filter_map(|it| it.after().cloned()));
@@ -140,7 +160,7 @@ impl<'a> Base<'a> {
             .inspect_err(|_| self.blame_base())?
             .unwrap_or_default();
         side.note_configured()?;
-        self.check_shared()?;
+        side.check_unedited(executor.ctx)?;
         let of_own = job.rerun(executor, &job.project, &selected)?;
 
         let again = Diff::between(&of_base, &regressed);
@@ -185,14 +205,19 @@ impl<'a> Base<'a> {
             ));
         };
         let recorded = job
-            .run_on(executor, &side.project, &selected)
+            .run_on(
+                executor,
+                &side.project,
+                &selected,
+                &job.options.without_outputs(),
+            )
             .inspect_err(|_| self.blame_base())?;
         side.note_configured()?;
         if recorded.lit.state != RunState::Complete {
             self.blame_base();
             return Err(recorded.lit.fault.unwrap_or(Error::CutShortOfBaseline));
         }
-        self.check_shared()?;
+        side.check_unedited(executor.ctx)?;
         let mut label = self.reference.to_owned();
         if let Some(run) = &recorded.run {
             kept::keep(ctx, &self.name, run)
@@ -202,26 +227,9 @@ impl<'a> Base<'a> {
         Ok(RunReport::new(label, recorded.run, recorded.lit.report))
     }
 
-    /// An edit to a compiler that serves both sides would excuse its own regressions.
-    fn check_shared(&self) -> Result<()> {
-        for Start { own, state } in &self.starts {
-            let State::Shared(commit) = state else {
-                continue;
-            };
-            let content = own.content(&[], &[], &self.executor.ctx.env)?;
-            if content.commit() != commit || !content.changed_files().is_empty() {
-                return Err(Error::InputChanged(own.path().into()));
-            }
-        }
-        Ok(())
-    }
-
     fn commits(&self) -> String {
-        let moved = self
-            .starts
-            .iter()
-            .filter(|it| !matches!(it.state, State::Held(_)));
-        Vec::from_iter(moved.map(|it| format!("{} {:.10}", it.own.kind(), it.id()))).join(", ")
+        let named = |it: &Start| format!("{} {:.10}", it.own.kind(), it.commit);
+        Vec::from_iter(self.starts.iter().map(named)).join(", ")
     }
 
     fn announce(&self, reason: String) {

@@ -3,11 +3,13 @@
 use hlsl_build::Refresh;
 use hlsl_worktree::Scratch;
 
-use super::start::{Start, State};
-use crate::Result;
+use super::kept;
+use super::start::{Start, is_just, is_unedited};
+use crate::context::Context;
 use crate::executor::Executor;
 use crate::project::{Job, Llvm, Project, StandIns};
 use crate::testing::Selected;
+use crate::{Error, Result};
 
 /// Says which sources the scratch trees were last configured from.
 const CONFIGURED_FILE: &str = "configured-from";
@@ -16,6 +18,7 @@ pub(super) struct BaseSide<'a> {
     pub project: Project,
     stand_ins: StandIns,
     scratch: &'a Scratch,
+    starts: &'a [Start],
     sources: String,
 }
 
@@ -24,20 +27,22 @@ impl<'a> BaseSide<'a> {
     pub(super) fn check_out(
         executor: &Executor,
         scratch: &'a Scratch,
-        starts: &[Start],
+        starts: &'a [Start],
         own: &Project,
     ) -> Result<Self> {
-        let mut stand_ins = StandIns(Vec::new());
-        for start in starts {
+        let (ctx, mut pairs) = (executor.ctx, Vec::new());
+        for start in starts.iter().filter(|it| !it.is_shared) {
             executor.check_not_cancelled()?;
-            let stand_in = match &start.state {
-                State::At(commit) => scratch.check_out(&start.own, commit)?,
-                State::Held(snapshot) => scratch.copy(snapshot)?,
-                State::Shared(_) => continue,
-            };
-            stand_ins.0.push((start.own.clone(), stand_in));
+            pairs.push((
+                start.own.clone(),
+                scratch.check_out(&start.own, &start.commit)?,
+            ));
         }
-        let is_moved = |job: &Job| stand_ins.0.iter().any(|(it, _)| *it == job.worktree);
+        let stand_ins = StandIns {
+            pairs,
+            searched: None,
+        };
+        let is_moved = |job: &Job| stand_ins.pairs.iter().any(|(it, _)| *it == job.worktree);
         let mut moving = own.clone();
         let llvm = moving
             .llvm
@@ -48,11 +53,22 @@ impl<'a> BaseSide<'a> {
         if let Some(job) = dxc.as_mut().and_then(|it| it.job.as_mut()) {
             job.pins.clear();
         }
-        let mut project = stand_ins.project(executor.ctx, &moving)?;
+        let mut project = stand_ins.project(ctx, &moving)?;
+        for job in project.jobs() {
+            let mut words = job
+                .users_configuration(ctx)?
+                .arguments()
+                .words()
+                .into_iter();
+            if let Some(word) = words.find(|it| stand_ins.word(it) != *it) {
+                return Err(Error::BaseUsesWork(word));
+            }
+        }
         project.target = project.main.worktree.clone();
 
         // CMake's cache would keep one commit's defaults for the next.
-        let sources = Vec::from_iter(starts.iter().map(Start::id)).join("\n");
+        let commits = starts.iter().map(|it| it.commit.clone());
+        let sources = Vec::from_iter(commits.chain(kept::read_by_cmake(ctx, own)?)).join("\n");
         let last = hlsl_fs::read_text(&scratch.path().join(CONFIGURED_FILE))?;
         let refresh = if last.as_ref() == Some(&sources) {
             Refresh::IfStale
@@ -61,12 +77,31 @@ impl<'a> BaseSide<'a> {
         };
         project.jobs_mut().for_each(|job| job.refresh = refresh);
         (project.llvm, project.dxc) = (project.llvm.or(llvm), project.dxc.or(dxc));
-        Ok(Self {
+        let side = Self {
             project,
             stand_ins,
             scratch,
+            starts,
             sources,
-        })
+        };
+        side.check_unedited(ctx)?;
+        Ok(side)
+    }
+
+    /// An edit on the base's side would excuse the same one in the work.
+    pub(super) fn check_unedited(&self, ctx: &Context) -> Result<()> {
+        for Start { own, commit, .. } in self.starts {
+            match self.stand_ins.pairs.iter().find(|(it, _)| it == own) {
+                Some((_, it)) if !is_unedited(it, commit, &ctx.env)? => {
+                    return Err(Error::BaseEdited(it.path().into(), commit.clone()));
+                }
+                None if !is_just(own, commit, &ctx.env)? => {
+                    return Err(Error::InputChanged(own.path().into()));
+                }
+                _ => {}
+            }
+        }
+        Ok(())
     }
 
     pub(super) fn note_configured(&self) -> Result<()> {

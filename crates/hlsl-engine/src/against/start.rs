@@ -2,27 +2,27 @@
 
 use std::thread;
 
+use hlsl_fs::Environment;
 use hlsl_worktree::Error::NoSuchRef;
-use hlsl_worktree::{Kind, Snapshot, Worktree};
+use hlsl_worktree::{Kind, Worktree};
 
 use crate::context::Context;
 use crate::project::{Llvm, Project};
 use crate::testing::{Selected, join};
 use crate::{Error, Result};
 
+/// Where the suite keeps the script that configures LLVM's distribution.
+const CACHE_SCRIPTS: &str = "cmake/caches";
+
 /// What one checkout is on the base's side.
 pub(super) struct Start {
     pub own: Worktree,
-    pub state: State,
-}
-
-pub(super) enum State {
-    /// Its merge base, in a scratch worktree.
-    At(String),
-    /// A compiler that is at its merge base already. Its own build serves both sides.
-    Shared(String),
-    /// It has no such ref, so a scratch worktree holds it as it is.
-    Held(Snapshot),
+    /// Its merge base.
+    pub commit: String,
+    /// It is a compiler that is just that commit, so its own build serves both sides.
+    pub is_shared: bool,
+    /// The branch that stood in for a ref that it lacks.
+    fallback: Option<String>,
 }
 
 impl Start {
@@ -34,62 +34,77 @@ impl Start {
         reference: &str,
     ) -> Result<Vec<Self>> {
         let (env, cancel) = (&ctx.env, &ctx.cancel);
+        let lacking = |names: &str| Error::NoSuchBase(reference.into(), names.into());
         let find = |own: &Worktree| {
-            let state = match own.merge_base(reference, env, cancel) {
-                Err(NoSuchRef { .. }) => State::Held(own.snapshot(env)?),
-                Err(error) => return Err(error.into()),
-                // The main tree is configured against the others, so it cannot be shared.
-                Ok(base)
-                    if *own == project.main.worktree
-                        || matches!(own.kind(), Kind::Offload | Kind::Golden) =>
-                {
-                    State::At(base)
+            let (commit, fallback) = match own.merge_base(reference, env, cancel) {
+                Err(NoSuchRef { .. }) => {
+                    let branch = own
+                        .default_branch(env)?
+                        .ok_or_else(|| lacking(own.name()))?;
+                    (own.merge_base(&branch, env, cancel)?, Some(branch))
                 }
-                Ok(base) => match own.head(env)? == base
-                    && own.content(&[], &[], env)?.changed_files().is_empty()
-                {
-                    true => State::Shared(base),
-                    false => State::At(base),
-                },
+                commit => (commit?, None),
             };
+            // The main tree is configured against the others, so it cannot be shared.
+            let can_share =
+                *own != project.main.worktree && matches!(own.kind(), Kind::Llvm | Kind::Dxc);
             Ok(Self {
+                is_shared: can_share && is_just(own, &commit, env)?,
                 own: own.clone(),
-                state,
+                commit,
+                fallback,
             })
         };
-        let starts = thread::scope(|scope| {
-            let threads = Vec::from_iter(
-                used(project, selected)
-                    .into_iter()
-                    .map(|it| scope.spawn(|| find(it))),
-            );
+        let mut starts = thread::scope(|scope| {
+            let used = used(project, selected).into_iter();
+            let threads = Vec::from_iter(used.map(|it| scope.spawn(|| find(it))));
             threads.into_iter().map(join).collect::<Result<Vec<_>>>()
         })?;
-        let is_held = |it: &&Self| matches!(it.state, State::Held(_));
-        let held = Vec::from_iter(starts.iter().filter(is_held).map(|it| it.own.name()));
-        match held.len() {
-            0 => {}
-            count if count == starts.len() => {
-                return Err(Error::NoSuchBase(reference.into(), held.join(", ")));
+        // A bare clone calls origin's branch by its plain name.
+        let is_meant = |it: &Self| {
+            let local = it
+                .fallback
+                .as_ref()
+                .map(|it| it.replacen("refs/heads/", "origin/", 1));
+            local.is_none_or(|it| it == reference)
+        };
+        if !starts.iter().any(is_meant) {
+            return Err(lacking(
+                &Vec::from_iter(starts.iter().map(|it| it.own.name())).join(", "),
+            ));
+        }
+        for Self { own, fallback, .. } in &starts {
+            if let Some(branch) = fallback {
+                let name = own.name();
+                ctx.note(format!(
+                    "{name} has no `{reference}`, so its base is that with {branch}"
+                ));
             }
-            _ => ctx.warn(format!(
-                "there is no `{reference}` in {}, so both sides have what is there now",
-                held.join(" or ")
-            )),
+        }
+        let of_kind = |kind| starts.iter().position(|it| it.own.kind() == kind);
+        if let Some((llvm, suite)) = of_kind(Kind::Llvm).zip(of_kind(Kind::Offload))
+            && starts[llvm].is_shared
+        {
+            let Self { own, commit, .. } = &starts[suite];
+            starts[llvm].is_shared = !own.differs_in(CACHE_SCRIPTS, commit, env)?;
         }
         Ok(starts)
     }
-
-    /// The same for two starts only if their sources are.
-    pub(super) fn id(&self) -> &str {
-        match &self.state {
-            State::At(commit) | State::Shared(commit) => commit,
-            State::Held(snapshot) => snapshot.id(),
-        }
-    }
 }
 
-/// The checkouts whose sources decide these tests' results, LLVM's first.
+/// Whether it has that commit, no edit, and no untracked file that a build could read.
+pub(super) fn is_just(checkout: &Worktree, commit: &str, env: &Environment) -> Result<bool> {
+    Ok(is_unedited(checkout, commit, env)? && !checkout.snapshot(env)?.is_modified())
+}
+
+pub(super) fn is_unedited(checkout: &Worktree, commit: &str, env: &Environment) -> Result<bool> {
+    Ok(
+        checkout.head(env)? == commit
+            && checkout.content(&[], &[], env)?.changed_files().is_empty(),
+    )
+}
+
+/// The checkouts whose sources decide these tests' results.
 pub(super) fn used<'a>(project: &'a Project, selected: &Selected) -> Vec<&'a Worktree> {
     let Selected::Offload(suites, _) = selected else {
         return vec![&project.main.worktree];

@@ -197,9 +197,12 @@ impl Search<'_> {
         let ctx = self.executor.ctx;
         ctx.emit(Event::Trying(step, &self.subject_of(&step.commit)?));
         let searched = self.scratch.check_out(self.subject, &step.commit)?;
-        let mut stand_ins = StandIns(vec![(self.subject.clone(), searched)]);
+        let mut stand_ins = StandIns {
+            pairs: vec![(self.subject.clone(), searched)],
+            searched: Some(self.subject.clone()),
+        };
         for (own, snapshot) in self.inputs.copies.values() {
-            (stand_ins.0).push((own.clone(), self.scratch.copy(snapshot)?));
+            (stand_ins.pairs).push((own.clone(), self.scratch.copy(snapshot)?));
         }
         let project = stand_ins.project(ctx, &self.inputs.project)?;
         let check = (self.check).with_paths(ctx, |path| stand_ins.path(path).map(String::from));

@@ -160,15 +160,13 @@ fn test(
     if let Some(base) = &base {
         baseline = Some(base.results()?);
     }
-    let recorded = job.run_on(executor, &job.project, &job.selected)?;
+    let recorded = job.run_on(executor, &job.project, &job.selected, &job.options)?;
     let (report, state, run) = (recorded.lit.report, recorded.lit.state, recorded.run);
     let mut reruns = Reruns::default();
     if let Some(baseline) = &mut baseline {
         baseline.align_with(&report);
         if let Some(base) = base.filter(|_| recorded.lit.fault.is_none()) {
-            run.iter()
-                .try_for_each(|it| base.renew_if_unlike(baseline, it.setup()))?;
-            reruns = base.rerun_regressed(baseline, &report)?;
+            reruns = base.settle(baseline, &report, run.as_ref().map(Run::setup))?;
         }
     }
     let held_against = baseline.as_ref().map(|baseline| Baseline {

@@ -31,9 +31,10 @@ impl TestJob {
         executor: &Executor,
         project: &Project,
         selected: &Selected,
+        options: &Options,
     ) -> Result<RecordedRun> {
         let probe = self.driver.start_probe(executor);
-        let built = executor.build_tests(project, selected, &self.options, self.need)?;
+        let built = executor.build_tests(project, selected, options, self.need)?;
         executor.run_recorded(&built, &self.driver, probe)
     }
 

@@ -19,17 +19,34 @@ const INPUTS: [Placeholder; 6] = [
     Placeholder::GoldenDir,
 ];
 
-/// Each of the user's worktrees with the scratch one that stands for it. The
-/// first is the searched one.
-pub(crate) struct StandIns(pub Vec<(Worktree, Worktree)>);
+pub(crate) struct StandIns {
+    /// Each of the user's worktrees with the scratch one that stands for it.
+    pub pairs: Vec<(Worktree, Worktree)>,
+    /// In a bisection, the one whose commit changes. For a base, all do.
+    pub searched: Option<Worktree>,
+}
 
 impl StandIns {
     /// Where a path in one of the user's worktrees is in its stand-in.
     pub(crate) fn path(&self, path: &Utf8Path) -> Option<Utf8PathBuf> {
-        let pairs = self.0.iter();
+        let pairs = self.pairs.iter();
         let inside = pairs.filter_map(|(own, it)| Some((path.strip_prefix(own.path()).ok()?, it)));
         let (rest, scratch) = inside.min_by_key(|(rest, _)| rest.as_str().len())?;
         Some(scratch.path().join(rest))
+    }
+
+    /// An argument of CMake's, with the stand-ins' paths for the user's.
+    pub(crate) fn word(&self, word: &str) -> String {
+        // Each item of a list then ends in a separator.
+        let mut word = format!("{word};");
+        for (own, scratch) in &self.pairs {
+            for end in ['/', ';', ' '] {
+                let [from, to] = [own, scratch].map(|it| format!("{}{end}", it.path()));
+                word = word.replace(&from, &to);
+            }
+        }
+        word.pop();
+        word
     }
 
     pub(crate) fn project(&self, ctx: &Context, own: &Project) -> Result<Project> {
@@ -46,7 +63,7 @@ impl StandIns {
             let mut job = self.job(ctx, own)?;
             // Its cache script is part of the pinned LLVM, not of a searched suite.
             let offload = own.values.get(Placeholder::OffloadSrc);
-            if let Some(offload) = offload.filter(|_| !self.is_searched(&own.worktree)) {
+            if let Some(offload) = offload.filter(|_| !self.changes_commit(&own.worktree)) {
                 job.set(Placeholder::OffloadSrc, offload.into());
             }
             distribution.prefix = distribution_prefix(&job.worktree);
@@ -64,12 +81,12 @@ impl StandIns {
     }
 
     fn of(&self, worktree: &Worktree) -> Worktree {
-        let pair = self.0.iter().find(|(own, _)| own == worktree);
+        let pair = self.pairs.iter().find(|(own, _)| own == worktree);
         pair.map_or(worktree, |(_, scratch)| scratch).clone()
     }
 
-    fn is_searched(&self, worktree: &Worktree) -> bool {
-        self.0.first().is_some_and(|(it, _)| it == worktree)
+    fn changes_commit(&self, worktree: &Worktree) -> bool {
+        self.searched.as_ref().is_none_or(|it| it == worktree)
     }
 
     /// The job in a scratch tree, configured as the user's own tree is.
@@ -83,24 +100,17 @@ impl StandIns {
         let mut job = Job::new(ctx, own.template, &worktree, &dir)?;
         for input in INPUTS {
             if let Some(path) = own.values.get(input).map(Utf8Path::new) {
-                let checkout = self.0.iter().find(|(own, _)| own.path() == path);
+                let checkout = self.pairs.iter().find(|(own, _)| own.path() == path);
                 job.set(input, checkout.map_or(path, |(_, scratch)| scratch.path()));
             }
         }
         job.companions = own.companions.iter().map(|other| self.of(other)).collect();
         job.chosen_build_type = Some(Sourced::new(own.build_type(ctx)?.value, Source::Flag));
         (job.profile, job.is_for_distribution) = (own.profile.clone(), own.is_for_distribution);
-        let moved = |word: String| {
-            let within = |worktree: &Worktree| format!("{}/", worktree.path());
-            let pair = self.0.iter().find(|(own, _)| word.contains(&within(own)));
-            pair.map_or(word.clone(), |(own, scratch)| {
-                word.replace(&within(own), &within(scratch))
-            })
-        };
-        job.extra = own.tree.remembered()?.into_iter().map(moved).collect();
+        job.extra = Vec::from_iter(own.tree.remembered()?.iter().map(|it| self.word(it)));
         // CMake's cache would keep one commit's defaults for the next.
         let mut sources = own.companions.iter().chain([&own.worktree]);
-        if sources.any(|source| self.is_searched(source)) {
+        if sources.any(|source| self.changes_commit(source)) {
             job.refresh = Refresh::EmptyCache;
         }
         Ok(job)

@@ -36,6 +36,9 @@ fn remove(executor: &Executor, request: &RemoveRequest) -> Result<RepositoryOutc
         let trees = removable_outside(ctx, &removal)?.into_iter();
         executor.list(trees.map(|(_, dir)| Step::new(format!("remove {dir}"))));
         relay.list(executor, &removal);
+        for worktree in removal.affected() {
+            executor.remove_base_scratch(&workspace.base_scratch(worktree))?;
+        }
         return Ok(relay.finish(workspace));
     }
     let lock = workspace.lock_repositories(&ctx.holder(), &relay)?;

@@ -74,7 +74,10 @@ fn table(listing: &Listing) -> String {
         vec![
             title.trim_end().into(),
             wording::started(run, "%m-%d %H:%M"),
-            run.worktree().file_name().unwrap_or_default().into(),
+            match hlsl_worktree::Scratch::owner_of_base(run.worktree()) {
+                Some(owner) => format!("base of {owner}"),
+                None => run.worktree().file_name().unwrap_or_default().into(),
+            },
             match suites.len() {
                 0..=2 => suites.join(","),
                 count => format!("{count} suites"),

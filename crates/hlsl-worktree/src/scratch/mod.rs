@@ -1,12 +1,15 @@
 //! Worktrees of `hd`'s own: those of a bisection, and those of a worktree's base.
 
+mod snapshot;
+
 use camino::{Utf8Path, Utf8PathBuf};
 use hlsl_fs::{Access, Lock};
 use hlsl_process::CancelToken;
 
-use super::Snapshot;
+pub use self::snapshot::Snapshot;
 use crate::change::submodules::{self, Existing};
 use crate::change::writer::GitWriter;
+use crate::discover::STATE_DIR;
 use crate::guard::{GitDir, ScratchCheckout};
 use crate::links::{self, Links};
 use crate::{Error, Kind, Result, Workspace, Worktree};
@@ -90,6 +93,14 @@ impl Scratch {
     /// The repository that it is for bisecting, unless a stranger made it.
     pub fn kind(&self) -> Option<Kind> {
         self.dir.file_name()?.split('-').next()?.parse().ok()
+    }
+
+    /// The name of the worktree whose base `checkout` is, if it is one.
+    pub fn owner_of_base(checkout: &Utf8Path) -> Option<&str> {
+        let dir = checkout.parent()?;
+        let (name, _digest) = dir.file_name()?.rsplit_once('-')?;
+        let parent = Utf8Path::new(STATE_DIR).join(PARENT_OF_BASES);
+        dir.parent()?.ends_with(parent).then_some(name)
     }
 
     /// Where a repository's worktree is, or will be.
