@@ -36,6 +36,14 @@ impl Worktree {
         lock.merge_base(self, reference)
     }
 
+    /// Whether [`Self::merge_base`] knows `reference`. Fetches nothing.
+    pub fn has_ref(&self, reference: &str, env: &Environment) -> Result<bool> {
+        match self.commits_meant(reference, env) {
+            Err(Error::NoSuchRef { .. }) => Ok(false),
+            commits => commits.map(|_| true),
+        }
+    }
+
     /// The full name of the ref that work is merged into: upstream's default branch
     /// as it was last fetched, else another remote's, else the local one.
     pub fn default_branch(&self, env: &Environment) -> Result<Option<String>> {

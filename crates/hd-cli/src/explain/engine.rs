@@ -187,18 +187,13 @@ impl From<&Error> for Failure {
             NoSuchBase(..) => {
                 refused("spec").hint("name what the work is to be merged into, such as origin/main")
             }
-            BaseEdited(dir, commit) => refused("unsaved").suggest(
-                "take what you need from it, then discard the edits",
-                shell_line([
-                    "git",
-                    "-C",
-                    dir.as_str(),
-                    "checkout",
-                    "-f",
-                    "--detach",
-                    commit,
-                ]),
-            ),
+            BaseEdited(dir, commit) => {
+                let git = shell_line(["git", "-C", dir.as_str()]);
+                refused("unsaved").suggest(
+                    "put the edits aside",
+                    format!("{git} stash -u && {git} checkout --detach {commit}"),
+                )
+            }
             BaseUsesWork(_) => refused("template")
                 .hint("write the path with a placeholder, such as ${HD_OFFLOAD_SRC}"),
             NoHistory(kind, _) => refused("missing").hint(format!("name a worktree with --{kind}")),

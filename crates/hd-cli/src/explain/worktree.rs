@@ -89,6 +89,10 @@ impl From<&Error> for Failure {
             }
             Error::BranchInUse { .. } => refused("branch")
                 .hint("leave that repository out with --repos, or choose another name"),
+            Error::Occupied { path } if path.join(".git").is_file() => refused("worktree").suggest(
+                "it is a worktree that is not on that branch; choose another name, or go back",
+                git(path, &["switch", "-"]),
+            ),
             Error::Occupied { .. } => {
                 refused("worktree").hint("move it away; it has been left as it is")
             }

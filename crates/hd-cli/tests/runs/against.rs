@@ -150,8 +150,12 @@ fn only_a_failure_that_the_base_has_too_is_excused_as_flaky() {
     sample.add_test(&offload, "Bugs/new.test", Outcome::FailsToCompare);
     test().exits(1);
     against(&sample, &offload)
-        .arg("Bugs/new.test")
+        .args(["Bugs/new.test", "--format=markdown"])
         .exits(1)
+        .says(format!(
+            "| offload | `{}` | `",
+            sample.git(&offload, ["rev-parse", "HEAD"])
+        ))
         .says("the base has none of these tests");
 }
 
@@ -186,6 +190,7 @@ fn a_compilers_own_tests_are_held_against_its_base() {
         ["Clang CodeGenHLSL/multiply.hlsl"]
     );
     lit().arg("mian").exits(2).says("`mian`");
+    lit().args(["origin/mian", "--dry-run"]).exits(2);
     lit().args(["main", "--baseline", "1"]).exits(2);
     lit().args(["main", "--no-build"]).exits(2);
 }
@@ -299,7 +304,15 @@ fn nothing_of_the_work_gets_into_the_base() {
     let refusal = test().arg("--json").exits(2).json();
     let fix = refusal["error"]["hints"][0]["command"].as_str().unwrap();
     sample.run("sh", &offload).args(["-c", fix]).ok();
-    test().exits(1).says("1 regressed");
+    test()
+        .exits(1)
+        .says("1 regressed")
+        .never_says("set-ups differ");
+    write(
+        scratch.join("offload-test-suite/test/Basic/lit.local.cfg"),
+        "",
+    );
+    test().exits(2).says("has been edited");
 
     let profile = format!("[profiles.p]\nextra = ['-DTOP={offload}']");
     write(sample.root().join("hd.toml"), profile);
@@ -318,4 +331,30 @@ fn an_edit_during_the_reruns_leaves_no_pass() {
     let edit = format!("case $PWD in */against/*) echo >>{llvm}/notes ;; esac");
     sample.hook(Point::Test, &format!("{edit}; exit 1"));
     test().exits(1).says("has changed");
+}
+
+#[test]
+fn an_accident_on_the_base_excuses_no_other_failure() {
+    let (sample, llvm, offload) = pair();
+    let test = || against(&sample, &offload).arg("multiply");
+    sample.hook(Point::Test, "case $PWD in */against/*) kill -9 $$ ;; esac");
+    test().ok().says("1 fixed");
+    sample.hook(Point::Test, "true");
+    sample.plant_regression(&llvm);
+    test().exits(1).says("1 regressed");
+}
+
+#[test]
+fn a_pass_says_what_has_gone_or_stopped_passing() {
+    let (sample, _, offload) = pair();
+    fs_err::remove_file(offload.join("test/Basic/multiply.test")).unwrap();
+    sample.add_test(&offload, "Basic/add.test", Outcome::FailsToCompare);
+    let file = offload.join("test/Basic/add.test");
+    write(&file, read(&file) + "# XFAIL: *\n");
+    against(&sample, &offload)
+        .arg("Basic")
+        .ok()
+        .says("Basic/multiply.test")
+        .says("1 otherwise changed")
+        .says("but no test passes");
 }

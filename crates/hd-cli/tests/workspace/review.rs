@@ -36,6 +36,8 @@ fn a_lacking_repository_is_skipped_unless_it_is_named() {
         new(&["--pr", "offload:4"]).json()["checkouts"][0]["to"],
         forced
     );
+    sample.git(&review, ["switch", "--detach"]);
+    new(&["--pr", "offload:4"]).exits(2).says("switch -");
 }
 
 #[test]

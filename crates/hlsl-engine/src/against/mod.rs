@@ -1,14 +1,18 @@
 //! `--against`: a baseline that is made from where the work starts.
 
 mod kept;
+mod reruns;
 mod scratch;
 mod start;
 
+use std::collections::BTreeMap;
+
 use hlsl_fs::Lock;
 use hlsl_process::Step;
-use hlsl_triage::{Diff, Report, RunState, Setup, TestResult};
+use hlsl_triage::{Diff, Report, RunState, Setup};
 use hlsl_worktree::Scratch;
 
+pub use self::reruns::Reruns;
 use self::scratch::BaseSide;
 use self::start::Start;
 use crate::executor::Executor;
@@ -28,24 +32,12 @@ pub(crate) struct Base<'a> {
     _lock: Lock,
 }
 
-/// What running the regressed tests again has shown.
-#[derive(Debug, Default)]
-#[non_exhaustive]
-pub struct Reruns {
-    /// Those that the base then failed too, at the same stage. They are excused.
-    pub flaky: Vec<TestResult>,
-    /// Those that then passed here, while the base went on passing. They are not.
-    pub unsteady: Vec<TestResult>,
-}
-
 impl<'a> Base<'a> {
     /// The steps of a preview, which cannot know the merge bases without fetching.
     pub(crate) fn outline(executor: &Executor, job: &TestJob, reference: &str) -> Result<()> {
-        let names = Vec::from_iter(
-            start::used(&job.project, &job.selected)
-                .iter()
-                .map(|it| it.name()),
-        );
+        let used = start::used(&job.project, &job.selected);
+        start::check_reference(&used, reference, &executor.ctx.env)?;
+        let names = Vec::from_iter(used.iter().map(|it| it.name()));
         let dir = executor.ctx.workspace()?.base_scratch(&job.project.target);
         executor.list([
             Step::new(format!(
@@ -91,9 +83,10 @@ impl<'a> Base<'a> {
             return self.test();
         };
         (self.executor.ctx).note(format!(
-            "the base is {}, as in run {}",
-            self.commits(),
-            run.id()
+            "the base is {}, as in run {} ({})",
+            self.title(),
+            run.id(),
+            self.name
         ));
         Ok(RunReport::new(
             format!("{}, run {}", self.reference, run.id()),
@@ -119,7 +112,7 @@ impl<'a> Base<'a> {
         };
         let setups = results.setup().zip(setup);
         let unlike = setups.and_then(|(base, own)| kept::difference_of_machine(base, own));
-        if unlike.is_none() && !has_regressed(results) {
+        if unlike.is_none() && reruns::in_doubt(&results.report, report).tests().is_empty() {
             return Ok(Reruns::default());
         }
         let look = |it: &Start| Ok(it.own.snapshot(&ctx.env)?.id().to_owned());
@@ -128,7 +121,7 @@ impl<'a> Base<'a> {
             ctx.note(format!("the {what} has changed since the base was tested"));
             *results = self.test()?;
         }
-        let reruns = self.rerun_regressed(results, report)?;
+        let reruns = self.rerun(results, report)?;
         // That may have taken a whole build, and a pass must be of what is on disk now.
         for (start, before) in self.starts.iter().zip(before) {
             if !has_regressed(results) && look(start)? != before {
@@ -138,19 +131,16 @@ impl<'a> Base<'a> {
         Ok(reruns)
     }
 
-    /// Runs what has regressed from `results` to `report` again, on both sides. Where
-    /// the base then fails too, `results` gets that failure.
-    fn rerun_regressed(&self, results: &mut RunReport, report: &Report) -> Result<Reruns> {
+    fn rerun(&self, results: &mut RunReport, report: &Report) -> Result<Reruns> {
         let (executor, job) = (self.executor, self.job);
-        let diff = Diff::between(&results.report, report);
-        let regressed = Report::from_iter(diff.regressed().filter_map(|it| it.after().cloned()));
-        if regressed.tests().is_empty() {
+        let doubted = reruns::in_doubt(&results.report, report);
+        if doubted.tests().is_empty() {
             return Ok(Reruns::default());
         }
-        self.announce("run what regressed again, on both sides".into());
+        self.announce("run the new failures again, on both sides".into());
         let selected = job
             .selected
-            .narrowed_to(executor.ctx, &job.project, &regressed)?;
+            .narrowed_to(executor.ctx, &job.project, &doubted)?;
         let side = BaseSide::check_out(executor, &self.scratch, &self.starts, &job.project)?;
         let of_base = side
             .selection(&selected)
@@ -162,37 +152,19 @@ impl<'a> Base<'a> {
         side.note_configured()?;
         side.check_unedited(executor.ctx)?;
         let of_own = job.rerun(executor, &job.project, &selected)?;
-
-        let again = Diff::between(&of_base, &regressed);
-        let mut reruns = Reruns::default();
-        let mut tests = results.report.tests().to_vec();
-        for test in regressed.tests() {
-            let result = |report: &Report| report.get(test.suite(), test.name()).cloned();
-            let still_regresses = again.regressed().any(|it| it.after() == Some(test));
-            let stage = |it: &TestResult| it.failure().map(|it| it.stage());
-            let fails_alike =
-                |it: &TestResult| it.status().is_failure() && stage(it) == stage(test);
-            match result(&of_base).filter(|it| fails_alike(it) && !still_regresses) {
-                Some(failure) => {
-                    tests.retain(|it| it.full_name() != failure.full_name());
-                    tests.push(failure);
-                    reruns.flaky.push(test.clone());
-                }
-                None if result(&of_own).is_some_and(|it| !it.status().is_failure()) => {
-                    reruns.unsteady.push(test.clone())
-                }
-                None => {}
-            }
-        }
-        results.report = tests.into_iter().collect();
-        Ok(reruns)
+        Ok(Reruns::judge(
+            &mut results.report,
+            &doubted,
+            &of_base,
+            &of_own,
+        ))
     }
 
     fn test(&self) -> Result<RunReport> {
         let (executor, ctx, job) = (self.executor, self.executor.ctx, self.job);
         self.announce(format!(
             "test the base, {}, in {}",
-            self.commits(),
+            self.title(),
             self.scratch.path()
         ));
         let side = BaseSide::check_out(executor, &self.scratch, &self.starts, &job.project)?;
@@ -227,7 +199,13 @@ impl<'a> Base<'a> {
         Ok(RunReport::new(label, recorded.run, recorded.lit.report))
     }
 
-    fn commits(&self) -> String {
+    /// By the kind of checkout.
+    pub(crate) fn commits(&self) -> BTreeMap<String, String> {
+        let pair = |it: &Start| (it.own.kind().name().into(), it.commit.clone());
+        self.starts.iter().map(pair).collect()
+    }
+
+    fn title(&self) -> String {
         let named = |it: &Start| format!("{} {:.10}", it.own.kind(), it.commit);
         Vec::from_iter(self.starts.iter().map(named)).join(", ")
     }

@@ -4,7 +4,7 @@ use hlsl_build::Refresh;
 use hlsl_worktree::Scratch;
 
 use super::kept;
-use super::start::{Start, is_just, is_unedited};
+use super::start::{Start, is_just};
 use crate::context::Context;
 use crate::executor::Executor;
 use crate::project::{Job, Llvm, Project, StandIns};
@@ -92,7 +92,7 @@ impl<'a> BaseSide<'a> {
     pub(super) fn check_unedited(&self, ctx: &Context) -> Result<()> {
         for Start { own, commit, .. } in self.starts {
             match self.stand_ins.pairs.iter().find(|(it, _)| it == own) {
-                Some((_, it)) if !is_unedited(it, commit, &ctx.env)? => {
+                Some((_, it)) if !is_just(it, commit, &ctx.env)? => {
                     return Err(Error::BaseEdited(it.path().into(), commit.clone()));
                 }
                 None if !is_just(own, commit, &ctx.env)? => {

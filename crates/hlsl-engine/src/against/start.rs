@@ -34,7 +34,7 @@ impl Start {
         reference: &str,
     ) -> Result<Vec<Self>> {
         let (env, cancel) = (&ctx.env, &ctx.cancel);
-        let lacking = |names: &str| Error::NoSuchBase(reference.into(), names.into());
+        let lacking = |name: &str| Error::NoSuchBase(reference.into(), name.into());
         let find = |own: &Worktree| {
             let (commit, fallback) = match own.merge_base(reference, env, cancel) {
                 Err(NoSuchRef { .. }) => {
@@ -60,18 +60,8 @@ impl Start {
             let threads = Vec::from_iter(used.map(|it| scope.spawn(|| find(it))));
             threads.into_iter().map(join).collect::<Result<Vec<_>>>()
         })?;
-        // A bare clone calls origin's branch by its plain name.
-        let is_meant = |it: &Self| {
-            let local = it
-                .fallback
-                .as_ref()
-                .map(|it| it.replacen("refs/heads/", "origin/", 1));
-            local.is_none_or(|it| it == reference)
-        };
-        if !starts.iter().any(is_meant) {
-            return Err(lacking(
-                &Vec::from_iter(starts.iter().map(|it| it.own.name())).join(", "),
-            ));
+        if starts.iter().all(|it| it.fallback.is_some()) {
+            check_reference(&used(project, selected), reference, env)?;
         }
         for Self { own, fallback, .. } in &starts {
             if let Some(branch) = fallback {
@@ -92,16 +82,29 @@ impl Start {
     }
 }
 
-/// Whether it has that commit, no edit, and no untracked file that a build could read.
-pub(super) fn is_just(checkout: &Worktree, commit: &str, env: &Environment) -> Result<bool> {
-    Ok(is_unedited(checkout, commit, env)? && !checkout.snapshot(env)?.is_modified())
+/// Refuses a ref that none of the checkouts has.
+pub(super) fn check_reference(
+    used: &[&Worktree],
+    reference: &str,
+    env: &Environment,
+) -> Result<()> {
+    for own in used {
+        // A bare clone calls origin's branch by its plain name.
+        let is_it = |branch: String| branch.replacen("refs/heads/", "origin/", 1) == reference;
+        if own.has_ref(reference, env)? || own.default_branch(env)?.is_some_and(is_it) {
+            return Ok(());
+        }
+    }
+    let names = Vec::from_iter(used.iter().map(|it| it.name()));
+    Err(Error::NoSuchBase(reference.into(), names.join(", ")))
 }
 
-pub(super) fn is_unedited(checkout: &Worktree, commit: &str, env: &Environment) -> Result<bool> {
-    Ok(
-        checkout.head(env)? == commit
-            && checkout.content(&[], &[], env)?.changed_files().is_empty(),
-    )
+/// Whether it has that commit, no edit, and no untracked file that a build could read.
+pub(super) fn is_just(checkout: &Worktree, commit: &str, env: &Environment) -> Result<bool> {
+    Ok(checkout.head(env)? == commit
+        && !checkout.snapshot(env)?.is_modified()
+        // Only this sees behind `skip-worktree`.
+        && checkout.content(&[], &[], env)?.changed_files().is_empty())
 }
 
 /// The checkouts whose sources decide these tests' results.

@@ -180,7 +180,8 @@ impl Executor<'_> {
             ),
             _ => ("is out of date", ""),
         };
-        let problem = format!("{what} of {} {state}", job.worktree.name());
+        let owner = hlsl_worktree::Scratch::owner_of_base(job.worktree.path()).map(|_| "the base");
+        let problem = format!("{what} of {} {state}", owner.unwrap_or(job.worktree.name()));
         if self.no_auto {
             return Err(Error::Prerequisite {
                 problem: format!("{problem} (hd would {})", first.reason()),

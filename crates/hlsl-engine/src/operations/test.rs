@@ -1,4 +1,6 @@
-use hlsl_triage::{Diff, History, Report, Run, RunState, Store, TestResult};
+use std::collections::BTreeMap;
+
+use hlsl_triage::{Diff, History, Report, Run, RunState, Setup, Store, TestResult};
 use hlsl_worktree::Worktree;
 
 use super::TestJob;
@@ -50,6 +52,8 @@ pub struct TestOutcome {
     pub run: Option<Run>,
     /// What the baseline has of the selected tests; with none, the last result of each of these tests.
     pub earlier: Option<RunReport>,
+    /// Against a ref, the base's commit in each kind of checkout.
+    pub base: BTreeMap<String, String>,
     /// What a second run of the regressed tests showed, against a ref.
     pub reruns: Reruns,
     /// Why the run did not get the name that was asked for.
@@ -72,6 +76,20 @@ impl TestOutcome {
     /// Whether the verdict is a pass, and the run has the name that was asked for.
     pub fn passed(&self) -> bool {
         matches!(self.verdict, Verdict::Passed) && self.not_saved.is_none()
+    }
+
+    /// What is known of the set-up of [`Self::earlier`], also if a base had nothing to run.
+    pub fn earlier_setup(&self) -> Setup {
+        let mut setup = self
+            .earlier
+            .as_ref()
+            .and_then(RunReport::setup)
+            .cloned()
+            .unwrap_or_default();
+        for (kind, commit) in &self.base {
+            setup.checkouts.entry(kind.clone()).or_default().commit = Some(commit.clone());
+        }
+        setup
     }
 
     /// What has changed since [`Self::earlier`].
@@ -162,7 +180,7 @@ fn test(
     }
     let recorded = job.run_on(executor, &job.project, &job.selected, &job.options)?;
     let (report, state, run) = (recorded.lit.report, recorded.lit.state, recorded.run);
-    let mut reruns = Reruns::default();
+    let (mut reruns, commits) = (Reruns::default(), base.as_ref().map(Base::commits));
     if let Some(baseline) = &mut baseline {
         baseline.align_with(&report);
         if let Some(base) = base.filter(|_| recorded.lit.fault.is_none()) {
@@ -193,6 +211,7 @@ fn test(
         state,
         run,
         reruns,
+        base: commits.unwrap_or_default(),
     };
     runs::prune(ctx);
     Ok(outcome)

@@ -47,7 +47,7 @@ fn section(title: &str, rows: Vec<Vec<String>>) -> String {
     let body = table(header.into(), rows.into_iter().take(MOST_ROWS));
     match count {
         0 => String::new(),
-        ..=MOST_ROWS => format!("#### {title} ({count})\n\n{body}\n"),
+        1..=MOST_ROWS => format!("#### {title} ({count})\n\n{body}\n"),
         _ => format!(
             "#### {title} ({count})\n\n{body}\nand {} more\n\n",
             count - MOST_ROWS

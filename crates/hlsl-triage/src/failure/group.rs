@@ -1,7 +1,7 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use crate::{Report, Stage, TestResult};
+use crate::{Failure, Report, Stage, TestResult};
 
 /// Tests that fail at one stage with one message, numbers aside.
 #[derive(Clone, Debug)]
@@ -25,6 +25,14 @@ impl<'a> FailureGroup<'a> {
     /// The tests, of which there is at least one.
     pub fn tests(&self) -> &[&'a TestResult] {
         &self.tests
+    }
+}
+
+impl Failure {
+    /// Whether the two would be in one [group](Report::failure_groups).
+    pub fn is_like(&self, other: &Self) -> bool {
+        self.stage == other.stage
+            && without_numbers(&self.message) == without_numbers(&other.message)
     }
 }
 

@@ -71,6 +71,7 @@ pub fn tally(diff: &Diff) -> String {
             "added",
         ),
         (of_kind(ChangeKind::NewlySkipped), "newly skipped"),
+        (of_kind(ChangeKind::Changed), "otherwise changed"),
         (diff.still_failing(), "still failing"),
         (of_kind(ChangeKind::Removed), "not run"),
     ] {

@@ -33,6 +33,7 @@ pub fn conclude(
             "tests": listed(report.tests()),
             "changes": diff.as_ref().map(changes::json),
             "baseline": baseline.map(wording::label_json),
+            "base": outcome.base,
             "flaky": listed(&outcome.reruns.flaky),
             "unsteady": listed(&outcome.reruns.unsteady),
             "markdown": markdown,

@@ -1,7 +1,7 @@
 //! What people read at the end of `hd test` and `hd lit`.
 
 use hlsl_engine::{TestOutcome, Verdict};
-use hlsl_triage::{ChangeKind, Diff, Report, Run, RunState};
+use hlsl_triage::{ChangeKind, Diff, Report, Run, RunState, Status};
 
 use super::summary::{self, Limits};
 use super::{changes, wording};
@@ -72,11 +72,7 @@ impl<'a> Digest<'a> {
     /// For a pull request. It has a baseline.
     pub fn markdown(&self) -> String {
         let (outcome, none) = (self.outcome, Default::default());
-        let base = outcome
-            .earlier
-            .as_ref()
-            .and_then(|it| it.setup())
-            .unwrap_or(&none);
+        let base = &outcome.earlier_setup();
         let own = outcome.run.as_ref().map_or(&none, Run::setup);
         let tables = self
             .diff
@@ -101,6 +97,7 @@ impl<'a> Digest<'a> {
             let sections = changes::sections(diff, |kind| match kind {
                 ChangeKind::Regressed if self.has_baseline && is_grouped => 0,
                 ChangeKind::Added if !is_grouped => most.max(diff.new_failures().count()),
+                ChangeKind::Removed if self.has_baseline => most,
                 ChangeKind::Added | ChangeKind::Removed => 0,
                 _ => most,
             });
@@ -121,7 +118,8 @@ impl<'a> Digest<'a> {
                     text += &format!("{WARN}{title}{WARN:#} ({})\n{names}\n", tests.len());
                 }
             }
-            if has_news && most > 1 {
+            // A base differs by its commits, which have been named, and by its paths.
+            if has_news && most > 1 && outcome.base.is_empty() {
                 let setup = outcome.run.as_ref().map(Run::setup);
                 let differences = changes::setup_differences(before.setup(), setup);
                 text += &self
@@ -169,6 +167,11 @@ impl<'a> Digest<'a> {
     fn verdict(&self) -> String {
         let red = counted(self.unexcused.tests().len(), "red test");
         match (&self.outcome.verdict, self.has_baseline) {
+            (Verdict::Passed, true)
+                if !self.outcome.report.counts().contains_key(&Status::Pass) =>
+            {
+                format!("{GOOD}Passed:{GOOD:#} nothing regressed, {WARN}but no test passes{WARN:#}")
+            }
             (Verdict::Passed, true) => format!("{GOOD}Passed:{GOOD:#} nothing regressed"),
             (Verdict::Passed, false) => format!("{GOOD}Passed{GOOD:#}"),
             (Verdict::Inconclusive(_), _) => format!("{BAD}No verdict{BAD:#}"),
