@@ -255,7 +255,7 @@ fn a_compiler_serves_both_sides_only_while_nothing_of_the_work_can_reach_it() {
     fs_err::remove_file(header).unwrap();
     let script = offload.join("cmake/caches/StandaloneDistribution.cmake");
     write(&script, read(&script) + "# other\n");
-    assert!(!is_shared("Basic/add.test"));
+    assert!(!is_shared("Basic"));
 }
 
 #[test]

@@ -122,7 +122,7 @@ fn a_tree_that_is_known_to_be_built_still_sees_what_only_ninja_would() {
         &cache,
         read(&cache).replace("CMAKE_C_FLAGS:STRING=", "CMAKE_C_FLAGS:STRING=-DBY_HAND"),
     );
-    test(&sample).ok().says("Building C object");
+    test(&sample).arg("-v").ok().says("Building C object");
 
     // A command that always runs may read anything.
     let always = "add_custom_target(always COMMAND sh -c \"echo >>${CMAKE_BINARY_DIR}/ran\" VERBATIM)\n\
