@@ -3,11 +3,14 @@
 use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::commands::{
-    bisect, build, cache, clean, codegraph, doctor, import, info, inspect, link, ls, runs, shell,
-    test, vulkan, workspace, xfail,
+    bisect, build, cache, clean, codegraph, doctor, import, info, inspect, jobs, link, ls, runs,
+    shell, test, vulkan, workspace, xfail,
 };
 use crate::events::Verbosity;
+use crate::output::Form;
 use crate::{Context, Outcome};
+
+const FOR_AGENTS: &str = include_str!("agents.md");
 
 const AFTER_HELP: &str = "\
 A SPEC names a worktree: a path, a directory name, its suffix, or a branch.
@@ -23,7 +26,13 @@ Exit status: 0 success; 1 a build, test or check failed, or no test ran;
 pub struct Cli {
     /// Print one JSON document on stdout, and all else on stderr
     #[arg(long, global = true, display_order = 900)]
-    pub json: bool,
+    json: bool,
+    /// Print each event as a line of JSON, and the result last
+    #[arg(long, global = true, display_order = 900)]
+    events: bool,
+    /// Check the request, run it in the background, and print its job's id
+    #[arg(long, global = true, display_order = 900)]
+    pub detach: bool,
     /// Show all that CMake, Ninja and lit print, as the log has it
     #[arg(short, long, global = true, display_order = 900)]
     verbose: bool,
@@ -32,10 +41,18 @@ pub struct Cli {
 }
 
 impl Cli {
+    pub fn form(&self) -> Form {
+        match (self.events, self.json) {
+            (true, _) => Form::Events,
+            (_, true) => Form::Json,
+            _ => Form::Text,
+        }
+    }
+
     pub fn verbosity(&self) -> Verbosity {
         match self.verbose {
             false => Verbosity::Quiet,
-            true if self.json || matches!(self.command, Command::Inspect(_)) => {
+            true if self.form() != Form::Text || matches!(self.command, Command::Inspect(_)) => {
                 Verbosity::VerboseOnStderr
             }
             true => Verbosity::Verbose,
@@ -68,6 +85,8 @@ pub enum Command {
     #[command(flatten)]
     Runs(runs::Command),
     #[command(flatten)]
+    Jobs(jobs::Command),
+    #[command(flatten)]
     Inspect(Box<inspect::Command>),
     /// Check, list, edit and suggest the offload suite's XFAIL lines
     #[command(subcommand)]
@@ -88,6 +107,9 @@ pub enum Command {
     Codegraph(codegraph::Args),
     #[command(flatten)]
     Shell(shell::Command),
+    /// Print a page for a coding agent's instructions
+    #[command(override_help = FOR_AGENTS)]
+    Agents,
 }
 
 impl Command {
@@ -104,7 +126,13 @@ impl Command {
             Self::Lit(args) => test::lit(ctx, &args),
             Self::Clean(args) => clean::run(ctx, &args),
             Self::Runs(command) => command.run(ctx),
+            Self::Jobs(command) => command.run(ctx),
             Self::Inspect(command) => command.run(ctx),
+            Self::Agents => ctx
+                .out
+                .result(serde_json::json!({ "markdown": FOR_AGENTS }), || {
+                    FOR_AGENTS.into()
+                }),
             Self::Xfail(command) => command.run(ctx),
             Self::Import(args) => import::run(ctx, &args),
             Self::Bisect(args) => bisect::run(ctx, &args),
@@ -114,6 +142,25 @@ impl Command {
             Self::Cache => cache::show(ctx),
             Self::Codegraph(args) => codegraph::run(ctx, &args),
             Self::Shell(command) => command.run(ctx, Cli::command),
+        }
+    }
+
+    /// Whether it can be a job: it may take long, and needs no terminal.
+    pub fn is_long(&self) -> bool {
+        use inspect::Command::{Repro, Shader};
+        match self {
+            Self::Inspect(command) => matches!(**command, Shader(_) | Repro(_)),
+            Self::Runs(command) => matches!(command, runs::Command::Compare(_)),
+            Self::Configure(_)
+            | Self::Build(_)
+            | Self::Dist(_)
+            | Self::Test(_)
+            | Self::Lit(_)
+            | Self::Clean(_)
+            | Self::Bisect(_)
+            | Self::Workspace(_)
+            | Self::Codegraph(_) => true,
+            _ => false,
         }
     }
 

@@ -3,7 +3,7 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering::SeqCst;
 
 use camino::Utf8PathBuf;
-use hlsl_engine::{Engine, Environment, Plan, Terminal};
+use hlsl_engine::{Engine, Environment, OwnJob, Plan, Terminal};
 
 use crate::args::DryRun;
 use crate::events::{EventPrinter, Verbosity};
@@ -24,7 +24,12 @@ pub struct Context {
 }
 
 impl Context {
-    pub fn new(out: Arc<Output>, signals: Signals, verbosity: Verbosity) -> Result<Self, Failure> {
+    pub fn new(
+        out: Arc<Output>,
+        signals: Signals,
+        verbosity: Verbosity,
+        job: Option<OwnJob>,
+    ) -> Result<Self, Failure> {
         let cwd = hlsl_fs::canonicalize(".").map_err(|error| {
             let message = format!("cannot use the current directory: {error}");
             Failure::refused("directory", message)
@@ -37,21 +42,19 @@ impl Context {
         terminal.colours = shows_on_terminal
             && anstream::AutoStream::choice(&stderr()) != anstream::ColorChoice::Never;
         terminal.meters = stderr().is_terminal();
-        // Linux's link still leads to this program after an upgrade has replaced it.
-        let program = match std::env::current_exe()? {
-            replaced if cfg!(target_os = "linux") && !replaced.exists() => "/proc/self/exe".into(),
-            program => program,
-        };
         let printer = EventPrinter::new(out.clone(), verbosity, draws);
         let words = std::env::args_os().skip(1);
         let words = words.map(|word| word.to_string_lossy().into_owned());
         let engine = Engine::new(&cwd, env.clone())
             .with_command(std::iter::once("hd".into()).chain(words))
             .with_cancel_token(signals.token.clone())
-            .with_prober(hlsl_vk::Prober::new(program, [PROBE_COMMAND]))
+            .with_prober(hlsl_vk::Prober::new(own_program()?, [PROBE_COMMAND]))
             .with_input(std::io::stdin)
             .with_terminal(terminal)
-            .on_event(move |event| printer.show(event));
+            .on_event(move |event| {
+                job.iter().for_each(|it| it.observe(event));
+                printer.show(event);
+            });
         Ok(Self {
             engine,
             env,
@@ -85,4 +88,12 @@ impl Context {
             false => show(self.run(plan)?),
         }
     }
+}
+
+pub fn own_program() -> std::io::Result<std::path::PathBuf> {
+    // Linux's link still leads to this program after an upgrade has replaced it.
+    Ok(match std::env::current_exe()? {
+        replaced if cfg!(target_os = "linux") && !replaced.exists() => "/proc/self/exe".into(),
+        program => program,
+    })
 }

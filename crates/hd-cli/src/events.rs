@@ -41,6 +41,8 @@ impl EventPrinter {
     }
 
     pub fn show(&self, event: Event<'_>) {
+        self.out
+            .event(|| crate::event_lines::json(event, self.verbosity));
         if self.verbosity != Verbosity::Quiet {
             return self.print(event);
         }

@@ -2,8 +2,12 @@
 
 use std::fmt::Display;
 
+use hlsl_build::Diagnostic;
+
 pub const FAILED: u8 = 1;
 pub const REFUSED: u8 = 2;
+/// As timeout(1) has it.
+pub const TIMED_OUT: u8 = 124;
 
 pub type Outcome = Result<(), Failure>;
 
@@ -14,6 +18,9 @@ pub struct Failure {
     /// Empty when the command's result has said it all.
     pub message: String,
     pub hints: Vec<Hint>,
+    /// Of a failed build.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub diagnostics: Option<Vec<Diagnostic>>,
     #[serde(skip)]
     pub status: u8,
 }
@@ -33,6 +40,7 @@ impl Failure {
             kind,
             message: message.to_string(),
             hints: Vec::new(),
+            diagnostics: None,
             status: REFUSED,
         }
     }
@@ -48,6 +56,13 @@ impl Failure {
     /// As [`Self::failed`], after a result that shows what failed.
     pub fn reported(kind: &'static str) -> Self {
         Self::failed(kind, "")
+    }
+
+    pub fn with_diagnostics(self, diagnostics: Option<Vec<Diagnostic>>) -> Self {
+        Self {
+            diagnostics,
+            ..self
+        }
     }
 
     pub fn hint(mut self, text: impl Display) -> Self {

@@ -4,6 +4,8 @@ mod args;
 mod cli;
 mod commands;
 mod context;
+mod detach;
+mod event_lines;
 mod events;
 mod explain;
 mod failure;
@@ -17,11 +19,12 @@ use std::process::ExitCode;
 use std::sync::Arc;
 
 use clap::{CommandFactory, Parser};
+use hlsl_engine::{Environment, OwnJob};
 
 use crate::cli::Cli;
 use crate::context::Context;
 use crate::failure::{Failure, Outcome};
-use crate::output::Output;
+use crate::output::{Form, Output};
 use crate::signals::Signals;
 
 fn main() -> ExitCode {
@@ -30,29 +33,54 @@ fn main() -> ExitCode {
         Ok(cli) => cli,
         Err(error) => return usage_error(&error),
     };
-    let (out, signals) = (Arc::new(Output::new(cli.json)), Signals::default());
-    let outcome = run(cli, &out, &signals);
-    let Some(failure) = signals.failure().or(outcome.err()) else {
-        return ExitCode::SUCCESS;
+    let (out, signals) = (Arc::new(Output::new(cli.form())), Signals::default());
+    let stopper = signals.clone();
+    let job = match OwnJob::claim(&Environment::from_env(), move || stopper.terminate()) {
+        Ok(job) => job,
+        Err(error) => return out.end(Some(&error.into())).into(),
     };
-    out.failure(&failure);
-    failure.status.into()
+    let outcome = run(cli, &out, &signals, job.clone());
+    end(
+        &out,
+        job.as_ref(),
+        signals.failure().or(outcome.err()).as_ref(),
+    )
+    .into()
 }
 
-fn run(cli: Cli, out: &Arc<Output>, signals: &Signals) -> Outcome {
+fn run(cli: Cli, out: &Arc<Output>, signals: &Signals, job: Option<OwnJob>) -> Outcome {
     if cli.command.stops_children() {
-        signals.watch(out.clone())?;
+        let (out, job) = (out.clone(), job.clone());
+        signals.watch(move |failure| end(&out, job.as_ref(), Some(failure)))?;
     }
-    let ctx = Context::new(out.clone(), signals.clone(), cli.verbosity())?;
-    cli.command.run(&ctx)
+    let ctx = Context::new(out.clone(), signals.clone(), cli.verbosity(), job)?;
+    match cli.detach {
+        true => detach::start(&ctx, &cli),
+        false => cli.command.run(&ctx),
+    }
+}
+
+/// Gives the exit status.
+fn end(out: &Output, job: Option<&OwnJob>, failure: Option<&Failure>) -> u8 {
+    let status = out.end(failure);
+    if let Some(Err(error)) = job.map(|it| it.end(status)) {
+        out.warn(format!(
+            "the job's exit status, {status}, is not recorded: {error}"
+        ));
+    }
+    status
 }
 
 fn usage_error(error: &clap::Error) -> ExitCode {
-    let mut own_arguments = std::env::args_os().take_while(|word| word != "--");
-    if error.use_stderr() && own_arguments.any(|word| word == "--json") {
+    let own_arguments = Vec::from_iter(std::env::args_os().take_while(|word| word != "--"));
+    let forms = [("--events", Form::Events), ("--json", Form::Json)];
+    let form = forms
+        .iter()
+        .find(|(flag, _)| own_arguments.iter().any(|it| it == flag));
+    if let Some((_, form)) = form.filter(|_| error.use_stderr()) {
         let message = error.to_string();
         let message = message.trim_start_matches("error: ").trim_end();
-        Output::new(true).failure(&Failure::refused("usage", message));
+        Output::new(*form).end(Some(&Failure::refused("usage", message)));
     } else {
         // A closed pipe is no error, and there is nowhere to report another.
         let _ = error.print();

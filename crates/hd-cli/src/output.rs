@@ -2,8 +2,8 @@
 
 use std::fmt::Display;
 use std::io::{ErrorKind, Write};
-use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
+use std::sync::{Mutex, OnceLock, PoisonError};
 use std::time::Duration;
 
 use anstyle::{AnsiColor, Style};
@@ -11,7 +11,7 @@ use camino::{Utf8Path, Utf8PathBuf};
 use hlsl_engine::Step;
 pub use hlsl_engine::shell_line;
 use serde::Serialize;
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::{Failure, Outcome};
 
@@ -24,10 +24,23 @@ pub const ACCENT: Style = AnsiColor::Cyan.on_default();
 
 const JSON_VERSION: u32 = 1;
 
+/// What stdout holds.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Form {
+    Text,
+    /// One document.
+    Json,
+    /// A line of JSON for each event, and then one for the result.
+    Events,
+}
+
 /// Styles may be written freely: they are dropped off a terminal, and under `NO_COLOR`.
 pub struct Output {
-    json: bool,
+    form: Form,
     has_result: AtomicBool,
+    is_muted: AtomicBool,
+    /// Among events, the result waits for the exit status.
+    last_event: Mutex<Option<Value>>,
     root: OnceLock<String>,
     log: OnceLock<Utf8PathBuf>,
 }
@@ -42,9 +55,11 @@ struct Document<'a, T> {
 }
 
 impl Output {
-    pub fn new(json: bool) -> Self {
+    pub fn new(form: Form) -> Self {
         Self {
-            json,
+            form,
+            is_muted: AtomicBool::new(false),
+            last_event: Mutex::default(),
             has_result: AtomicBool::new(false),
             root: OnceLock::new(),
             log: OnceLock::new(),
@@ -52,32 +67,76 @@ impl Output {
     }
 
     pub fn is_json(&self) -> bool {
-        self.json
+        self.form != Form::Text
     }
 
     /// Prints the command's one result: `value`, a map, under `--json`, else `text`.
     pub fn result(&self, value: impl Serialize, text: impl FnOnce() -> String) -> Outcome {
-        self.has_result.store(true, SeqCst);
-        let written = if self.json {
-            let document = Document {
-                version: JSON_VERSION,
-                log: self.log.get(),
-                result: value,
-            };
-            let json = serde_json::to_string_pretty(&document).map_err(std::io::Error::from)?;
-            std::io::stdout().write_all((json + "\n").as_bytes())
-        } else {
-            let mut text = text();
-            text.extend((!text.is_empty() && !text.ends_with('\n')).then_some('\n'));
-            anstream::stdout().write_all(text.as_bytes())
+        let document = Document {
+            version: JSON_VERSION,
+            log: self.log.get(),
+            result: value,
         };
-        match written {
+        self.result_as_it_is(|| match self.form {
+            Form::Text => {
+                let mut text = text();
+                text.extend((!text.is_empty() && !text.ends_with('\n')).then_some('\n'));
+                anstream::stdout().write_all(text.as_bytes())
+            }
+            Form::Json => {
+                let json = serde_json::to_string_pretty(&document)?;
+                std::io::stdout().write_all((json + "\n").as_bytes())
+            }
+            Form::Events => {
+                let mut last = self
+                    .last_event
+                    .lock()
+                    .unwrap_or_else(PoisonError::into_inner);
+                *last = Some(serde_json::to_value(&document)?);
+                Ok(())
+            }
+        })
+    }
+
+    /// Takes what `write` puts on stdout for the result.
+    pub fn result_as_it_is(&self, write: impl FnOnce() -> std::io::Result<()>) -> Outcome {
+        if self.is_muted.load(SeqCst) {
+            return Ok(());
+        }
+        self.has_result.store(true, SeqCst);
+        match write().and_then(|()| std::io::stdout().flush()) {
             Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(Failure::failed(
                 "io",
                 format!("cannot write the result: {error}"),
             )),
             _ => Ok(()),
         }
+    }
+
+    /// Runs a command for its refusals alone.
+    pub fn without_result(&self, command: impl FnOnce() -> Outcome) -> Outcome {
+        self.is_muted.store(true, SeqCst);
+        let outcome = command();
+        self.is_muted.store(false, SeqCst);
+        outcome
+    }
+
+    /// A reader that has gone does not stop the work.
+    pub fn event(&self, event: impl FnOnce() -> Option<Value>) {
+        if let Some(event) = (self.form == Form::Events).then(event).flatten() {
+            let _ = std::io::stdout().write_all(format!("{event}\n").as_bytes());
+        }
+    }
+
+    /// The last words of a command. Gives its exit status.
+    pub fn end(&self, failure: Option<&Failure>) -> u8 {
+        failure.inspect(|it| self.failure(it));
+        let status = failure.map_or(0, |it| it.status);
+        self.event(|| {
+            let result = self.last_event.lock().ok()?.take()?;
+            Some(json!({ "event": "result", "status": status, "result": result }))
+        });
+        status
     }
 
     /// Prints the steps of a dry run, as its result.
@@ -119,7 +178,7 @@ impl Output {
         say(WARN, "warning:", &self.shorten(text));
     }
 
-    pub fn failure(&self, failure: &Failure) {
+    fn failure(&self, failure: &Failure) {
         if !failure.message.is_empty() {
             say(BAD, "error:", &failure.message);
         }
@@ -132,8 +191,13 @@ impl Output {
                 }
             }
         }
-        if self.json && !self.has_result.load(SeqCst) {
-            let _ = self.result(json!({ "error": failure }), String::new);
+        if self.is_json() && !self.has_result.load(SeqCst) {
+            let mut error = json!(failure);
+            if failure.diagnostics.is_some() {
+                error["log"] = json!(self.log.get());
+            }
+            self.is_muted.store(false, SeqCst);
+            let _ = self.result(json!({ "error": error }), String::new);
         }
     }
 

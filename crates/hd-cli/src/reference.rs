@@ -29,7 +29,7 @@ fn the_command_reference_is_current() {
 
 fn describe_commands(parent: &mut clap::Command, name: &str, page: &mut String) {
     for command in parent.get_subcommands_mut() {
-        if !command.is_hide_set() && command.get_name() != "help" {
+        if !command.is_hide_set() && !["help", "agents"].contains(&command.get_name()) {
             let (name, help) = (
                 format!("{name} {}", command.get_name()),
                 command.render_help(),

@@ -8,7 +8,7 @@ use std::time::Duration;
 use hlsl_engine::CancelToken;
 use signal_hook::consts;
 
-use crate::{Failure, Output};
+use crate::Failure;
 
 const POLL: Duration = Duration::from_millis(20);
 /// How long a plan gets to stop its programs and record its run.
@@ -32,7 +32,13 @@ impl Signals {
         Some(failure)
     }
 
-    pub fn watch(&self, out: Arc<Output>) -> std::io::Result<()> {
+    /// Acts as if SIGTERM had come.
+    pub fn terminate(&self) {
+        self.received.store(consts::SIGTERM as usize, SeqCst);
+    }
+
+    /// `end` has the last words of a command that does not stop by itself.
+    pub fn watch(&self, end: impl FnOnce(&Failure) -> u8 + Send + 'static) -> std::io::Result<()> {
         // The programs are in groups of their own, which a closed terminal does not reach.
         for signal in [consts::SIGINT, consts::SIGTERM]
             .into_iter()
@@ -57,8 +63,7 @@ impl Signals {
             if signals.is_running_plan.load(SeqCst) {
                 sleep(GRACE);
             }
-            out.failure(&failure);
-            std::process::exit(failure.status.into());
+            std::process::exit(end(&failure).into());
         });
         Ok(())
     }

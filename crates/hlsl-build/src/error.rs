@@ -56,6 +56,7 @@ pub enum Error {
     #[error("{program} was not found")]
     MissingProgram { program: String },
     /// `output` is the start of the program's stderr after the end of its stdout.
+    /// Ninja's first failed job is kept too.
     #[error("{program} failed in {dir} ({status})")]
     Failed {
         program: String,

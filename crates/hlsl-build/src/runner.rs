@@ -277,13 +277,16 @@ impl<'a> Runner<'a> {
     ) -> Result<String> {
         let (program, cwd) = (&step.argv()[0], step.cwd().unwrap_or(tree.dir()));
         let mut command = env.command(program);
+        let is_lit = matches!(step.action, Action::Test { .. });
+        if is_lit && env.get(crate::lit::JOURNAL_VARIABLE).is_some() {
+            command.arg(crate::lit::install_journal_script(tree)?);
+        }
         // Compilers record PWD, which must spell symlinks as CMake's paths do.
         command
             .args(&step.argv()[1..])
             .current_dir(cwd)
             .env("PWD", cwd);
         command.env(orphans::MARKER, tree.dir());
-        let is_lit = matches!(step.action, Action::Test { .. });
         let mut process = match &self.cancelled {
             Some(cancelled) => Process::new(&mut command).cancel_when(cancelled),
             None => Process::new(&mut command).stdin(Stdio::inherit()),
@@ -293,6 +296,7 @@ impl<'a> Runner<'a> {
         }
         (self.observer)(Event::Started(step));
         let (mut tail, mut head) = (Vec::<u8>::new(), Vec::new());
+        let mut first_failure = Vec::new();
         let ran = process.stream(|stream, bytes| {
             on_output(bytes);
             (self.observer)(Event::Output(stream, bytes));
@@ -302,11 +306,16 @@ impl<'a> Runner<'a> {
                 Stream::Stderr => {}
             }
             if tail.len() > 2 * KEPT_BYTES {
-                tail.drain(..KEPT_BYTES);
+                // The first error is the one to read, however much follows it.
+                let start = tail.windows(8).position(|it| it == b"FAILED: ");
+                let dropped = tail.drain(..KEPT_BYTES);
+                if let Some(start) = start.filter(|_| first_failure.is_empty()) {
+                    first_failure.extend(dropped.skip(start));
+                }
             }
         });
         (self.observer)(Event::Exited);
-        let output = String::from_utf8_lossy(&[tail, head].concat()).into();
+        let output = String::from_utf8_lossy(&[first_failure, tail, head].concat()).into();
         match ran.map_err(std::io::Error::from) {
             _ if self.is_cancelled() => {
                 // Ninja gives each job a group of its own, which can outlive it.

@@ -41,6 +41,16 @@ pub enum Error {
     #[error("interrupted")]
     Interrupted,
 
+    // Jobs.
+    #[error("there is no job {0}")]
+    NoSuchJob(u64),
+    #[error("no job has been started for {0}")]
+    NoJobHere(Utf8PathBuf),
+    #[error("job {0} is lost: it was killed, or the machine has restarted")]
+    JobLost(u64),
+    #[error("jobs are kept in your home, and HOME is not set")]
+    NoHome,
+
     // Settings.
     #[error("{problem}")]
     Setting { problem: String, near: Vec<String> },
@@ -327,6 +337,15 @@ fn first_few(names: &[String]) -> String {
 }
 
 impl Error {
+    /// What the compilers, linkers or CMake have said. `None` unless a build has failed.
+    pub fn diagnostics(&self) -> Option<Vec<hlsl_build::Diagnostic>> {
+        match self {
+            Self::Build(error) => error.diagnostics(),
+            Self::OutOfMemory { .. } => Some(vec![hlsl_build::Diagnostic::error(self.to_string())]),
+            _ => None,
+        }
+    }
+
     /// Gives a refusal by the workspace's guard its own type back.
     pub(crate) fn of_guarded(error: hlsl_build::Error) -> Self {
         match error {

@@ -19,6 +19,7 @@ mod executor;
 mod import;
 mod info;
 mod inspect;
+mod jobs;
 mod link;
 mod list;
 mod operations;
@@ -56,6 +57,7 @@ pub use inspect::{
     DebugOutcome, DebugRequest, Debugger, Emit, ExecRequest, Launch, ReproOutcome, ReproRequest,
     ShaderCompiler, ShaderListing, ShaderOutcome, ShaderRequest,
 };
+pub use jobs::{BackgroundJob, JobProgress, JobRequest, JobState, OwnJob};
 pub use link::PinList;
 pub use list::{Listing, Sizes, WorktreeStatus};
 pub use operations::{BuildRequest, CompareRequest, TestOutcome, TestRequest};

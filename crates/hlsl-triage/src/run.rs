@@ -5,7 +5,7 @@ use std::time::{Duration, SystemTime};
 use camino::{Utf8Path, Utf8PathBuf};
 use serde::{Deserialize, Serialize};
 
-use crate::{Owner, Setup, Status};
+use crate::{Owner, Report, Setup, Status};
 
 /// How far a recorded run got.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -16,8 +16,7 @@ pub enum RunState {
     Running,
     /// lit ran every test that it was asked for, whatever they then said.
     Complete,
-    /// A signal or a limit ended it early. Tests that had finished are
-    /// recorded, unless it was killed outright.
+    /// A signal or a limit ended it early. Tests that had finished are recorded.
     Interrupted,
     /// lit itself failed, as when a suite's configuration does not load.
     Error,
@@ -117,6 +116,11 @@ impl Run {
 }
 
 impl Record {
+    pub(crate) fn count(&mut self, report: &Report) {
+        self.counts = report.counts();
+        self.suites = report.suites().into_iter().map(Into::into).collect();
+    }
+
     /// Rewrites the paths that must follow a workspace when it moves.
     pub(crate) fn map_paths(&mut self, map: impl Fn(&Utf8Path) -> Utf8PathBuf) {
         let checkouts = self

@@ -9,6 +9,7 @@ pub mod doctor;
 pub mod import;
 pub mod info;
 pub mod inspect;
+pub mod jobs;
 pub mod link;
 pub mod ls;
 pub mod runs;

@@ -15,6 +15,12 @@ impl From<Error> for Failure {
 
 impl From<&Error> for Failure {
     fn from(error: &Error) -> Self {
+        Self::explaining(error).with_diagnostics(error.diagnostics())
+    }
+}
+
+impl Failure {
+    fn explaining(error: &Error) -> Self {
         let refused = |kind| Self::refused(kind, error);
         let failed = |kind| Self::failed(kind, error);
         match error {
@@ -30,6 +36,13 @@ impl From<&Error> for Failure {
             Codegraph(error) => error.into(),
             Xfail(error) => error.into(),
             Interrupted | LitStopped | CutShort | CutShortOfBaseline => failed("interrupted"),
+
+            NoSuchJob(_) | NoJobHere(_) => refused("job").suggest("list them", "hd jobs"),
+            JobLost(id) => failed("lost").suggest(
+                "end what it has left running, and then start it again",
+                format!("hd stop {id}"),
+            ),
+            NoHome => refused("job"),
 
             Setting { near, .. } => refused("setting").near(near),
             DriverIsNoSetting(_) => {

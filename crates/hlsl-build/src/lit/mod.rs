@@ -2,6 +2,7 @@
 
 mod command;
 mod ending;
+mod journal;
 mod listing;
 mod options;
 mod requested;
@@ -17,6 +18,8 @@ mod unit;
 pub(crate) use command::with_variables;
 pub use ending::Ending;
 pub(crate) use ending::after_tests;
+pub use journal::JOURNAL_VARIABLE;
+pub(crate) use journal::install_journal_script;
 pub use listing::{Features, features_of};
 pub use options::Options;
 pub(crate) use requested::Request;

@@ -191,7 +191,7 @@ impl Check {
         check::selection(ctx, project, &selected)?;
         let probe = driver.start_probe(executor);
         let built = executor.build_tests(project, &selected, &options, Need::UpToDate)?;
-        let lit = driver.run_lit(executor, &built, probe, &mut None)?;
+        let lit = driver.run_lit(executor, &built, probe, &mut None, None)?;
         match verdict(&lit.report, lit.state, lit.fault, None) {
             Verdict::Inconclusive(why) => Err(*why),
             _ => Ok(CheckOutcome::Tested(lit.report)),

@@ -139,7 +139,7 @@ impl Subject {
     ) -> Result<(TestResult, Setup)> {
         let (driver, probe) = (&self.driver, self.driver.start_probe(executor));
         let facts = executor.first_facts(built, driver)?;
-        let observed = executor.run_observed(built, driver, probe, &facts);
+        let observed = executor.run_observed(built, driver, probe, &facts, None);
         match (observed.lit.fault, observed.lit.report.tests()) {
             (Some(fault), _) => Err(fault),
             (None, [result]) => Ok((result.clone(), observed.setup)),

@@ -47,7 +47,9 @@ impl TestJob {
     ) -> Result<Report> {
         let (probe, options) = (self.driver.start_probe(executor), self.options.for_rerun());
         let built = executor.build_tests(project, selected, &options, self.need)?;
-        let lit = self.driver.run_lit(executor, &built, probe, &mut None)?;
+        let lit = self
+            .driver
+            .run_lit(executor, &built, probe, &mut None, None)?;
         lit.fault.map_or(Ok(lit.report), Err)
     }
 }

@@ -124,6 +124,7 @@ impl TestDriver {
         tests: &BuiltTests,
         mut running: RunningProbe,
         device: &mut Option<Device>,
+        journal: Option<&Utf8Path>,
     ) -> Result<LitOutcome> {
         let (ctx, used) = (executor.ctx, self.used_by(tests));
         if used.is_some_and(|it| *it.source() == Source::DefaultMissing) {
@@ -140,7 +141,7 @@ impl TestDriver {
             scope: self.validated,
             since: clock.metadata()?.modified()?,
         };
-        let outcome = executor.run_lit(tests, &self.env, stop);
+        let outcome = executor.run_lit(tests, &self.env, stop, journal);
         if let Some((selection, thread)) = used.zip(running.thread.take())
             && let (Ok(probe), false) = (thread.join(), ctx.cancel.is_cancelled())
         {

@@ -25,20 +25,26 @@ pub(crate) struct LitOutcome {
 }
 
 impl Executor<'_> {
-    /// Runs lit in `env`, until `stop` is cancelled.
+    /// Runs lit in `env`, until `stop` is cancelled. `journal` gets each result as it comes.
     pub(super) fn run_lit(
         &self,
         tests: &BuiltTests,
         env: &Environment,
         stop: &CancelToken,
+        journal: Option<&camino::Utf8Path>,
     ) -> Result<LitOutcome> {
+        let mut with_journal = env.clone();
+        with_journal.set(
+            hlsl_build::lit::JOURNAL_VARIABLE,
+            journal.unwrap_or("".into()),
+        );
         let (inputs, step) = (TestInputs::watch(tests), &tests.step);
         let sieve = Sieve::of(step).wanting_output(tests.options.asks_for_output());
         let relay = Relay::new(self.ctx, sieve);
         let (ran, requested) = std::thread::scope(|scope| {
             let requested = scope.spawn(|| Requested::of(step, env, stop));
             (
-                self.run_until(stop, step.clone(), env, &relay),
+                self.run_until(stop, step.clone(), &with_journal, &relay),
                 join(requested),
             )
         });
@@ -49,10 +55,20 @@ impl Executor<'_> {
             Err(error) => return Err(error),
         };
         let file = tests.project.main.tree.lit_report();
-        let report = match Report::read(&file) {
+        let mut report = match Report::read(&file) {
             Err(_) if code.is_none() || !file.exists() => Report::default(),
             read => read.map_err(Error::UnreadableReport)?,
         };
+        // A lit that is cut off reports only as far as its first unfinished test, if at all.
+        if let Some(journal) = journal.filter(|_| !matches!(code, Some(0 | 1))) {
+            let finished = Report::read_journal(journal);
+            report = report
+                .tests()
+                .iter()
+                .chain(finished.tests())
+                .cloned()
+                .collect();
+        }
         if let (Some(copy), true) = (tests.options.report_copy(), file.exists()) {
             fs_err::copy(&file, copy)?;
         }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use std::env::consts::EXE_SUFFIX;
 use std::thread;
 
-use camino::Utf8PathBuf;
+use camino::{Utf8Path, Utf8PathBuf};
 use hlsl_build::BuiltFrom;
 use hlsl_build::lit::{Suite, features_of};
 use hlsl_fs::Environment;
@@ -48,9 +48,15 @@ impl Executor<'_> {
             runs::store(ctx.workspace()?),
             self.first_facts(tests, driver)?,
         );
+        let recording = begin(&runs, target, setup.clone());
+        let journal = recording.as_ref().ok().map(|(it, _)| it.journal());
         let (observed, begun) = thread::scope(|scope| {
-            let begun = scope.spawn(|| begin(&runs, target, setup.clone()));
-            (self.run_observed(tests, driver, probe, &setup), join(begun))
+            let begun = scope.spawn(|| {
+                let (recording, identity) = recording?;
+                Result::<_>::Ok((recording, runs.history(target.path(), Some(&identity))?))
+            });
+            let observed = self.run_observed(tests, driver, probe, &setup, journal.as_deref());
+            (observed, join(begun))
         });
         let (lit, mut history) = (observed.lit, None);
         let finished = begun.and_then(|(mut recording, earlier)| {
@@ -117,6 +123,7 @@ impl Executor<'_> {
         driver: &TestDriver,
         probe: RunningProbe,
         first_facts: &Setup,
+        journal: Option<&Utf8Path>,
     ) -> ObservedRun {
         let (project, env, mut device) = (tests.project, &driver.env, None);
         let (used, programs) = (checkouts(project, tests), compilers(project, tests));
@@ -128,7 +135,7 @@ impl Executor<'_> {
                 |(name, path): &(&str, Utf8PathBuf)| (name.to_string(), Compiler::probe(path, env));
             let compilers = scope.spawn(move || programs.iter().map(ask).collect());
             let validator = scope.spawn(|| validator.map(|it| Compiler::probe(&it, env)));
-            let lit = driver.run_lit(self, tests, probe, &mut device);
+            let lit = driver.run_lit(self, tests, probe, &mut device, journal);
             (setup.checkouts, setup.compilers) = (join(checkouts), join(compilers));
             setup.record_validator(join(validator));
             lit.unwrap_or_else(LitOutcome::stopped_by)
@@ -144,10 +151,10 @@ impl Executor<'_> {
     }
 }
 
-fn begin(runs: &Store, target: &Worktree, setup: Setup) -> Result<(Recording, History)> {
+/// Also gives the worktree's identity.
+fn begin(runs: &Store, target: &Worktree, setup: Setup) -> Result<(Recording, String)> {
     let identity = target.ensure_identity()?;
-    let recording = runs.begin(target.path(), Some(&identity), setup)?;
-    Ok((recording, runs.history(target.path(), Some(&identity))?))
+    Ok((runs.begin(target.path(), Some(&identity), setup)?, identity))
 }
 
 fn checkouts<'a>(project: &'a Project, tests: &BuiltTests) -> Vec<&'a Worktree> {

@@ -3,6 +3,7 @@
 //! ```text
 //! <id>/run.json         how and when it was made, and its counts
 //! <id>/tests.json       its results, in lit's own form; written first
+//! <id>/journal.jsonl    its results as they come, until it has that
 //! <id>/red-before.json  what its worktree's pruned runs left red
 //! <id>/running.lock     held until it ends
 //! names/<name>.json     the id that a name stands for, in each worktree
@@ -32,6 +33,7 @@ use crate::{Error, Locator, Owner, Report, Result, Run, RunState};
 const FORMAT: u32 = 1;
 const RECORD_FILE: &str = "run.json";
 const TESTS_FILE: &str = "tests.json";
+const JOURNAL_FILE: &str = "journal.jsonl";
 const RUNNING_LOCK: &str = "running.lock";
 
 /// A directory of recorded runs. Any number of processes may use it at once.
@@ -117,6 +119,7 @@ impl Store {
             record = self.read_record(id)?;
             if record.state == RunState::Running {
                 record.state = RunState::Interrupted;
+                record.count(&self.journal(id));
             }
         }
         record.map_paths(|path| self.root.join(path));
@@ -132,6 +135,9 @@ impl Store {
         if run.counts().is_empty() {
             return Ok(Report::default());
         }
+        if run.elapsed().is_none() && self.run_dir(run.id).join(JOURNAL_FILE).exists() {
+            return Ok(self.journal(run.id));
+        }
         let path = self.run_dir(run.id).join(TESTS_FILE);
         match read_tests(&path) {
             Ok(report) if report.counts() == *run.counts() => Ok(report),
@@ -142,6 +148,10 @@ impl Store {
             }
             Err(error) => Err(error),
         }
+    }
+
+    fn journal(&self, id: u64) -> Report {
+        Report::read_journal(&self.run_dir(id).join(JOURNAL_FILE))
     }
 
     /// Where a worktree is now. `None` when it is gone.

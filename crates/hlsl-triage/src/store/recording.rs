@@ -1,9 +1,9 @@
 use std::time::Instant;
 
-use camino::Utf8Path;
+use camino::{Utf8Path, Utf8PathBuf};
 use hlsl_fs::{Access, Lock};
 
-use super::{FORMAT, RECORD_FILE, RUNNING_LOCK, Store, TESTS_FILE};
+use super::{FORMAT, JOURNAL_FILE, RECORD_FILE, RUNNING_LOCK, Store, TESTS_FILE};
 use crate::run::Record;
 use crate::{Owner, Report, Result, Run, RunState, Setup};
 
@@ -75,6 +75,12 @@ impl Recording {
         self.run.id
     }
 
+    /// Where to put [each result as it comes](Report::read_journal). Those are the
+    /// run's results if it is never finished.
+    pub fn journal(&self) -> Utf8PathBuf {
+        self.store.run_dir(self.run.id).join(JOURNAL_FILE)
+    }
+
     /// The set-up, to be completed while the tests run.
     pub fn setup_mut(&mut self) -> &mut Setup {
         &mut self.run.record.setup
@@ -85,11 +91,12 @@ impl Recording {
         let record = &mut self.run.record;
         record.state = state;
         record.elapsed = Some(self.began.elapsed().as_secs_f64());
-        record.counts = report.counts();
-        record.suites = report.suites().into_iter().map(Into::into).collect();
+        record.count(report);
         let tests_file = self.store.run_dir(self.run.id).join(TESTS_FILE);
         hlsl_fs::write_state(&tests_file, FORMAT, report)?;
         self.write_record()?;
+        // One that stays is not read.
+        let _ = std::fs::remove_file(self.journal());
         Ok(self.run)
     }
 

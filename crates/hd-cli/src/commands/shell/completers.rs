@@ -33,9 +33,12 @@ fn with_completer(arg: Arg, shell_quotes: bool) -> Arg {
     };
     let option = arg.get_long().unwrap_or_default().to_owned();
     arg.add(ArgValueCompleter::new(move |typed: &OsStr| {
-        let (out, typed) = (Output::new(false).into(), typed.to_string_lossy());
+        let (out, typed) = (
+            Output::new(crate::output::Form::Text).into(),
+            typed.to_string_lossy(),
+        );
         let (option, typed) = (option.as_str(), typed.as_ref());
-        let found = Context::new(out, Default::default(), Verbosity::Quiet).and_then(|ctx| {
+        let found = Context::new(out, Default::default(), Verbosity::Quiet, None).and_then(|ctx| {
             let ctx = &ctx;
             words(&Request { ctx, option, typed })
         });
