@@ -10,7 +10,7 @@ sample_packages=(
 )
 bench_packages=(ccache g++ time)
 test_packages=(
-    distcc gdb redis-server strace unzip vulkan-validationlayers
+    distcc gdb procps redis-server strace unzip vulkan-validationlayers
     llvm-22-dev libzstd-dev zlib1g-dev
     direnv fish man-db nix-bin shellcheck zsh
 )

@@ -66,6 +66,7 @@ pub(crate) fn hermetic_environment(dir: &Utf8Path) -> Environment {
         ("GIT_CONFIG_NOSYSTEM", "1"),
         ("GIT_TERMINAL_PROMPT", "0"),
         ("HLSL_CACHE", "none"),
+        ("HLSL_JOB_BUDGET", "3"),
         ("DO_NOT_TRACK", "1"),
     ])
 }

@@ -1,5 +1,5 @@
 //! Runs one compile through the compiler cache, with no worktree's path in the
-//! cache key.
+//! cache key, and holds compiles and links to the machine's budget.
 //!
 //! Each build tree has its own copy, beside a file of settings, so a bare `ninja`
 //! needs neither `hd` nor its environment. `build.rs` compiles it with `std` alone.
@@ -14,6 +14,7 @@ mod paths;
 mod precompiled;
 mod sccache;
 mod settings;
+mod slots;
 mod tree;
 
 use std::io::{self, Write};
@@ -53,8 +54,12 @@ fn launch() -> io::Result<ExitStatus> {
     }
     let tree = Tree::read(launcher.as_ref())?;
     let (tool, program) = (tree.value(key::TOOL), tree.value(key::PROGRAM));
+    let slots = slots::take(&tree);
     if !Path::new(program).is_file() {
-        return Err(compile.command().exec());
+        return match slots.is_empty() {
+            true => Err(compile.command().exec()),
+            false => compile.command().status(),
+        };
     }
     let family = Family::of(compile.compiler(), tree.build());
     let cwd = std::env::current_dir()?;

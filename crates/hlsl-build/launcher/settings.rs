@@ -13,6 +13,13 @@ pub(crate) const COMPILER_LOG: &str = "compiler.log";
 pub(crate) const TEAM_CACHE_DOWN: &str = "team-cache-down";
 /// Beside an object, this makes the launcher ignore what ccache has for it.
 pub(crate) const RECACHE_SUFFIX: &str = ".recache";
+/// In the budget's directory, each of `slot-0` and so on is one job. Its first line
+/// is the tree that last held it.
+pub(crate) const SLOT: &str = "slot";
+/// The same for the parts of memory that links take.
+pub(crate) const MEMORY: &str = "memory";
+/// Added to either, the lock of whoever is next: there, and in each tree.
+pub(crate) const TURN: &str = ".turn";
 
 /// The settings file is a list of these keys, each followed by its value. A NUL
 /// ends every key and value. A key that does not apply is left out.
@@ -37,6 +44,14 @@ pub(crate) mod key {
     pub(crate) const REMOTE: &str = "remote";
     /// Present when ccache's own configuration has a prefix command.
     pub(crate) const HAS_PREFIX: &str = "has-prefix";
+    /// The directory of the machine's budget. Left out where jobs run on other machines.
+    pub(crate) const SLOTS: &str = "slots";
+    /// How many jobs that allows.
+    pub(crate) const BUDGET: &str = "budget";
+    /// How many parts of memory it has.
+    pub(crate) const MEMORY: &str = "memory";
+    /// How many of those a job takes, if it is a link.
+    pub(crate) const LINK_MEMORY: &str = "link-memory";
     /// A `NAME=value` to set unless the build's environment has it. May repeat.
     pub(crate) const DEFAULT: &str = "default";
     /// A `NAME=value` to set in any case. May repeat.

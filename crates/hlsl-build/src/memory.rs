@@ -6,6 +6,9 @@ use crate::Arguments;
 
 const GIB: u64 = 1 << 30;
 
+/// Links take memory in parts of this size.
+const PART: u64 = 2 * GIB;
+
 /// What the shell, GCC, Clang, sccache and Ninja each say of a SIGKILL.
 const KILLED: [&str; 5] = [
     "Killed signal terminated",
@@ -40,14 +43,26 @@ pub fn link_jobs_argument(memory: u64, cmake_arguments: &Arguments) -> Option<St
     {
         return None;
     }
-    let build_type = value("CMAKE_BUILD_TYPE").map(str::to_lowercase);
-    let per_link = match build_type.as_deref() {
-        Some("release" | "minsizerel") => 2 * GIB,
-        _ => 8 * GIB,
-    };
+    let per_link = PART * parts_for_link(cmake_arguments);
     // Rounded, since a machine with 16 GiB reports a little less.
     let jobs = (memory.saturating_add(per_link / 8) / per_link).max(1);
     Some(format!("-DLLVM_PARALLEL_LINK_JOBS={jobs}"))
+}
+
+/// How many parts a link of LLVM or DXC takes.
+pub(crate) fn parts_for_link(cmake_arguments: &Arguments) -> u64 {
+    let build_type = cmake_arguments
+        .value("CMAKE_BUILD_TYPE")
+        .map(str::to_lowercase);
+    match build_type.as_deref() {
+        Some("release" | "minsizerel") => 1,
+        _ => 4,
+    }
+}
+
+/// How many parts there are in `memory` bytes, rounded as above.
+pub(crate) fn parts_in(memory: u64) -> u64 {
+    (memory.saturating_add(PART / 2) / PART).max(1)
 }
 
 /// A step of a build that SIGKILL ended, which is how the kernel frees memory.

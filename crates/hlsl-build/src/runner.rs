@@ -278,8 +278,8 @@ impl<'a> Runner<'a> {
         let (program, cwd) = (&step.argv()[0], step.cwd().unwrap_or(tree.dir()));
         let mut command = env.command(program);
         let is_lit = matches!(step.action, Action::Test { .. });
-        if is_lit && env.get(crate::lit::JOURNAL_VARIABLE).is_some() {
-            command.arg(crate::lit::install_journal_script(tree)?);
+        if is_lit {
+            command.args(crate::lit::runner_for(tree, env)?);
         }
         // Compilers record PWD, which must spell symlinks as CMake's paths do.
         command

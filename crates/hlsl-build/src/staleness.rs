@@ -21,6 +21,8 @@ fn plain_variables() -> impl Iterator<Item = &'static str> {
         OFFLOAD_SOURCE_VARIABLE,
         "CMAKE_C_COMPILER_LAUNCHER",
         "CMAKE_CXX_COMPILER_LAUNCHER",
+        "CMAKE_C_LINKER_LAUNCHER",
+        "CMAKE_CXX_LINKER_LAUNCHER",
     ];
     TEST_VARIABLES.into_iter().chain(others)
 }

@@ -138,7 +138,7 @@ impl Context {
             let answer = checkout.ok_or_else(gone)?.has_tracked_files(dir, &self.env);
             answer.map_err(io::Error::other)
         };
-        let jobs = self.flags.jobs.or(self.settings()?.jobs);
+        let jobs = self.parallel_jobs()?;
         let guard = |dir: &Utf8Path| Ok(workspace.check_tree_removal(dir)?);
         let planner = Planner::new(tree, &self.env, &tracked).with_guard(&guard);
         ask(planner.with_jobs(jobs)).map_err(crate::Error::of_guarded)

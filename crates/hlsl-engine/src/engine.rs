@@ -113,6 +113,23 @@ impl Engine {
         self.emit(Event::Waiting { what, holders });
     }
 
+    /// Where to keep what all the user's workspaces share.
+    pub(crate) fn user_state_dir(&self) -> Option<Utf8PathBuf> {
+        let dir = |variable| {
+            self.env
+                .get(variable)
+                .map(Utf8PathBuf::from)
+                .filter(|it| it.is_absolute())
+        };
+        let usual = match cfg!(windows) {
+            true => dir("LOCALAPPDATA"),
+            false => dir("HOME").map(|home| home.join(".local/state")),
+        };
+        Some(hlsl_fs::resolve_path(
+            &dir("XDG_STATE_HOME").or(usual)?.join("hd"),
+        ))
+    }
+
     /// How this engine is named to those who wait for its locks.
     pub(crate) fn holder(&self) -> String {
         let line = shell_line(&self.command);

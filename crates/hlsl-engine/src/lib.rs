@@ -4,6 +4,7 @@
 mod activity;
 mod against;
 mod bisect;
+mod budget;
 mod build;
 mod cache;
 mod check;

@@ -22,8 +22,9 @@ pub(crate) const WORKSPACE_FILE: &str = "hd.toml";
 
 /// The settings whose variables are read here. The resolver reads its own,
 /// since pins come between those and the files.
-const WITH_VARIABLES: [&str; 6] = [
+const WITH_VARIABLES: [&str; 7] = [
     "jobs",
+    "job-budget",
     "dist-tree",
     "cache",
     "team-cache",
@@ -41,6 +42,7 @@ pub(crate) struct Settings {
     dist_prefix: Option<String>,
     pub(crate) dist_tree: DistTree,
     pub(crate) jobs: Option<NonZeroUsize>,
+    pub(crate) job_budget: Option<usize>,
     cache: Option<String>,
     team_cache: Option<String>,
     distribute: Option<String>,
@@ -107,7 +109,7 @@ impl Settings {
         for key in WITH_VARIABLES {
             let origin = format!("HLSL_{}", key.to_uppercase().replace('-', "_"));
             if let Some(text) = env.get(&origin) {
-                let number = text.parse::<u64>().ok().filter(|_| key == "jobs");
+                let number = text.parse::<u64>().ok().filter(|_| key.starts_with("job"));
                 let values =
                     Dict::from([(key.into(), number.map_or(Value::from(text), Value::from))]);
                 layers = layers.merge(Layer { origin, values });
@@ -268,9 +270,12 @@ fn explain(error: &figment::Error) -> Error {
     };
     match &error.kind {
         _ if key == "vk-driver" => Error::DriverIsNoSetting(origin.into()),
-        Problem::InvalidType(found, _) | Problem::InvalidValue(found, _) if key == "jobs" => {
+        Problem::InvalidType(found, _) | Problem::InvalidValue(found, _)
+            if key.starts_with("job") =>
+        {
+            let least = u8::from(key == "jobs");
             Error::setting(format!(
-                "{origin}: `jobs` must be a whole number from 1 up, not {found}"
+                "{origin}: `{key}` must be a whole number from {least} up, not {found}"
             ))
         }
         Problem::UnknownField(typed, known) | Problem::UnknownVariant(typed, known) => {

@@ -87,7 +87,7 @@ function(finish_sample_project utils)
   add_subdirectory("${utils}/llvm-lit" utils/llvm-lit)
   add_custom_target(gate COMMAND ${SAMPLE_HOOK} build VERBATIM)
   accept_options(CMAKE_CXX_COMPILER CMAKE_CXX_COMPILER_LAUNCHER CMAKE_CXX_FLAGS
-    CMAKE_DISABLE_PRECOMPILE_HEADERS LLVM_PARALLEL_LINK_JOBS)
+    CMAKE_CXX_LINKER_LAUNCHER CMAKE_DISABLE_PRECOMPILE_HEADERS LLVM_PARALLEL_LINK_JOBS)
   execute_process(COMMAND ${SAMPLE_HOOK} configure
     WORKING_DIRECTORY "${CMAKE_BINARY_DIR}" COMMAND_ERROR_IS_FATAL ANY)
 endfunction()

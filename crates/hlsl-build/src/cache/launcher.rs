@@ -3,9 +3,16 @@ use hlsl_fs::Environment;
 
 use super::launcher_settings::{SETTINGS_SUFFIX, key};
 use super::select::{LAUNCHER_VARIABLES, NO_PRECOMPILED_HEADERS};
-use super::{CompilerCache, DIRECTORY, Error, Result, Tool};
+use super::{Budget, CompilerCache, DIRECTORY, Error, Result, Tool};
+use crate::{Arguments, memory};
 
 const PROGRAM: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/launcher"));
+
+const LINKER_VARIABLES: [&str; 2] = ["CMAKE_C_LINKER_LAUNCHER", "CMAKE_CXX_LINKER_LAUNCHER"];
+
+/// What the launcher is called where it only takes a slot: for a compile, and for a link.
+const FOR_COMPILE: &str = "slot";
+const FOR_LINK: &str = "link-slot";
 
 /// What one build tree runs its compiler through.
 ///
@@ -19,6 +26,9 @@ pub struct Launcher {
     build_dir: Utf8PathBuf,
     other: Option<(String, Utf8PathBuf)>,
     allows_precompiled_headers: bool,
+    budget: Option<Budget>,
+    /// How many parts of memory a link takes, if CMake is to send those here.
+    link_memory: Option<u64>,
 }
 
 impl CompilerCache {
@@ -31,6 +41,8 @@ impl CompilerCache {
             build_dir: hlsl_fs::resolve_path(build_dir),
             other: None,
             allows_precompiled_headers: false,
+            budget: None,
+            link_memory: None,
         }
     }
 }
@@ -56,6 +68,37 @@ impl Launcher {
         self
     }
 
+    /// Holds what goes through it to `budget`, but for compiles on other machines.
+    #[must_use]
+    pub fn with_budget(mut self, budget: Option<Budget>) -> Self {
+        self.budget = budget;
+        self
+    }
+
+    /// Has links go through it too, and compiles where there is no cache. That changes
+    /// their commands, so a tree that was built otherwise is left as it is.
+    /// `configured` are the arguments that the tree has, and `wanted` the user's.
+    #[must_use]
+    pub fn for_every_job(
+        mut self,
+        configured: &[String],
+        wanted: &Arguments,
+        is_fresh: bool,
+    ) -> Self {
+        let is_unbuilt = is_fresh || !self.build_dir.join(crate::inputs::NINJA_LOG).exists();
+        let fits = is_unbuilt || configured.iter().any(|it| Self::is_only_for_budget(it));
+        let has_own = LINKER_VARIABLES.iter().any(|it| wanted.value(it).is_some());
+        self.link_memory = (cfg!(unix) && fits && !has_own).then(|| memory::parts_for_link(wanted));
+        self
+    }
+
+    /// Whether it is one of the arguments that this adds, which change nothing that is built.
+    pub fn is_only_for_budget(argument: &str) -> bool {
+        [FOR_COMPILE, FOR_LINK]
+            .iter()
+            .any(|it| argument.ends_with(&format!("/{DIRECTORY}/via-{it}")))
+    }
+
     /// Whether a launcher turned precompiled headers off in a tree that was
     /// configured with these arguments. To turn them on compiles everything again.
     pub fn disabled_precompiled_headers_in(arguments: &[String]) -> bool {
@@ -64,19 +107,30 @@ impl Launcher {
     }
 
     /// The arguments that make CMake use it, to go after the user's. They
-    /// depend only on the tool, the build directory and the choice above.
+    /// depend only on the tool, the build directory and the choices above.
     pub fn cmake_arguments(&self) -> Vec<String> {
+        let through =
+            |variables: [&str; 2], name| variables.map(|it| format!("-D{it}={}", self.path(name)));
+        let links = self
+            .link_memory
+            .map(|_| through(LINKER_VARIABLES, FOR_LINK));
+        let links = Vec::from_iter(links.into_iter().flatten());
         let Some((name, program)) = self.front() else {
-            return Vec::new();
+            let compiles = self
+                .only_takes_slots()
+                .then(|| through(LAUNCHER_VARIABLES, FOR_COMPILE));
+            return links
+                .into_iter()
+                .chain(compiles.into_iter().flatten())
+                .collect();
         };
         let launcher = if cfg!(unix) {
             &self.path(name)
         } else {
             program
         };
-        let mut arguments = LAUNCHER_VARIABLES
-            .map(|variable| format!("-D{variable}={launcher}"))
-            .to_vec();
+        let mut arguments = links;
+        arguments.extend(LAUNCHER_VARIABLES.map(|variable| format!("-D{variable}={launcher}")));
         if self.cache.disables_precompiled_headers && !self.allows_precompiled_headers {
             arguments.push(disabling());
         }
@@ -96,6 +150,12 @@ impl Launcher {
     /// Writes the program, its settings and its link, unless they are up to date.
     /// Call it before CMake and before Ninja, with the build directory locked.
     pub fn install(&self) -> Result<()> {
+        if let Some(parts) = self.link_memory {
+            self.install_for_slots(FOR_LINK, parts)?;
+        }
+        if self.only_takes_slots() {
+            self.install_for_slots(FOR_COMPILE, 0)?;
+        }
         let Some((name, program)) = self.front().filter(|_| cfg!(unix)) else {
             return Ok(());
         };
@@ -115,6 +175,43 @@ impl Launcher {
             point(&self.build_dir.join(link), target)?;
         }
         Ok(())
+    }
+
+    /// Whether compiles go through it with no cache behind.
+    fn only_takes_slots(&self) -> bool {
+        self.link_memory.is_some() && self.front().is_none() && self.cache.own_launcher().is_none()
+    }
+
+    fn install_for_slots(&self, name: &str, parts: u64) -> Result<()> {
+        let all = (parts > 0)
+            .then(memory::limit)
+            .flatten()
+            .map_or(0, memory::parts_in);
+        let own = [
+            (key::BUILD, self.build_dir.to_string()),
+            (key::MEMORY, all.to_string()),
+            (key::LINK_MEMORY, parts.to_string()),
+        ];
+        let (path, settings) = (
+            self.path(name),
+            encode(own.into_iter().chain(self.budget_settings()))?,
+        );
+        put(
+            format!("{path}{SETTINGS_SUFFIX}").as_ref(),
+            settings.as_bytes(),
+            0o644,
+        )?;
+        Ok(put(&path, PROGRAM, 0o755)?)
+    }
+
+    fn budget_settings(&self) -> impl Iterator<Item = (&'static str, String)> {
+        let settings = |it: &Budget| {
+            [
+                (key::SLOTS, it.dir.to_string()),
+                (key::BUDGET, it.jobs.to_string()),
+            ]
+        };
+        self.budget.iter().flat_map(settings)
     }
 
     /// The program that each compile starts with.
@@ -158,12 +255,20 @@ impl Launcher {
         let set = lists.into_iter().flat_map(|(key, list)| {
             (list.iter()).map(move |(name, value)| (key, format!("{name}={value}")))
         });
-        let entry = |(key, value): (&str, String)| match value.contains('\0') {
-            true => Err(Error::NulInSetting),
-            false => Ok(format!("{key}\0{value}\0")),
-        };
-        own.chain(set).map(entry).collect()
+        let is_local = distributor.is_none() && !variables.sccache_distributes;
+        encode(
+            own.chain(set)
+                .chain(self.budget_settings().filter(|_| is_local)),
+        )
     }
+}
+
+fn encode<'a>(settings: impl Iterator<Item = (&'a str, String)>) -> Result<String> {
+    let entry = |(key, value): (&str, String)| match value.contains('\0') {
+        true => Err(Error::NulInSetting),
+        false => Ok(format!("{key}\0{value}\0")),
+    };
+    settings.map(entry).collect()
 }
 
 fn disabling() -> String {

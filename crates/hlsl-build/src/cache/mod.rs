@@ -18,6 +18,7 @@
 //! # }
 //! ```
 
+mod budget;
 mod error;
 mod launcher;
 #[path = "../../launcher/settings.rs"]
@@ -28,6 +29,7 @@ mod statistics;
 mod tally;
 mod variables;
 
+pub use budget::Budget;
 pub use error::{Error, Result};
 pub use launcher::Launcher;
 pub use select::CompilerCache;
@@ -35,4 +37,5 @@ pub use settings::{Choice, Distributor, Settings, Tool};
 pub use statistics::Statistics;
 pub use tally::{Compiles, Tally};
 
+pub(crate) use budget::SLOTS_VARIABLE;
 pub(crate) use launcher_settings::{DIRECTORY, RECACHE_SUFFIX};

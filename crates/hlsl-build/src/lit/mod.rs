@@ -2,11 +2,11 @@
 
 mod command;
 mod ending;
-mod journal;
 mod listing;
 mod options;
 mod requested;
 mod run_lines;
+mod runner;
 mod script;
 mod selection;
 mod selector;
@@ -18,12 +18,12 @@ mod unit;
 pub(crate) use command::with_variables;
 pub use ending::Ending;
 pub(crate) use ending::after_tests;
-pub use journal::JOURNAL_VARIABLE;
-pub(crate) use journal::install_journal_script;
 pub use listing::{Features, features_of};
 pub use options::Options;
 pub(crate) use requested::Request;
 pub use requested::Requested;
+pub use runner::JOURNAL_VARIABLE;
+pub(crate) use runner::runner_for;
 pub use script::{Invocation, Script, ScriptLine, ShellCommand, files_of};
 pub use selection::Selection;
 pub use suite::{OFFLOAD_TOOLS_TARGET, Suite};

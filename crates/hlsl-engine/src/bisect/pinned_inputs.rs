@@ -95,7 +95,8 @@ impl PinnedInputs {
         let mut parts = vec![format!("{check:?} {driver:?}")];
         for job in self.project.jobs() {
             let asked = job.with_own_arguments(ctx, job.users_configuration(ctx)?)?;
-            parts.extend(asked.arguments().words());
+            let words = asked.arguments().words().into_iter();
+            parts.extend(words.filter(|it| !hlsl_build::cache::Launcher::is_only_for_budget(it)));
         }
         parts.extend(self.copies.values().map(|(_, it)| it.id().into()));
         parts.extend(self.borrowed.iter().map(|(_, look)| look.clone()));

@@ -38,8 +38,11 @@ impl Executor<'_> {
         }
         // Progress is read from the usual form of the status line.
         env.remove("NINJA_STATUS");
-        let cache = ctx.compiler_cache(job.users_configuration(ctx)?.arguments())?;
-        let launcher = job.launcher(&cache);
+        let asked = job.users_configuration(ctx)?;
+        let cache = ctx.compiler_cache(asked.arguments())?;
+        let launcher = job
+            .launcher(&cache, asked.arguments())?
+            .with_budget(ctx.budget()?);
         launcher.install()?;
         launcher.apply(&mut env);
         if let (Some(own), StepKind::Configure) = (cache.own_launcher(), step.kind()) {
@@ -48,7 +51,7 @@ impl Executor<'_> {
             ));
         }
         let tally = Tally::start(job.tree.dir());
-        self.run(step, &env)
+        ctx.within_budget(job.tree.dir(), || self.run(step, &env))
             .map_err(|error| blame_memory(error, job, configuration))?;
         if let Some(compiles) = tally.finish() {
             ctx.emit(Event::Compiled(&compiles));

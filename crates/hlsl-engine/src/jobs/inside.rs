@@ -61,13 +61,17 @@ impl OwnJob {
                 (now.step, now.done, now.total, now.failed) = (Some(step.reason.clone()), 0, 0, 0);
                 None
             }
-            Event::Progress { done, total, .. } => return (now.done, now.total) = (done, total),
+            Event::Progress { done, total, .. } => {
+                (now.done, now.total) = (done, total);
+                None
+            }
             Event::Tested {
                 done,
                 total,
                 failed,
             } => {
-                return (now.done, now.total, now.failed) = (done, total, failed);
+                (now.done, now.total, now.failed) = (done, total, failed);
+                None
             }
             Event::Waiting { what, holders: [] } => Some(what.into()),
             Event::Waiting { what, holders } => {

@@ -154,18 +154,7 @@ impl Engine {
 
     /// The user's, since `setup` is a job before there is a workspace.
     fn jobs_dir(&self) -> Result<Utf8PathBuf> {
-        let dir = |variable| {
-            self.env
-                .get(variable)
-                .map(Utf8PathBuf::from)
-                .filter(|it| it.is_absolute())
-        };
-        let usual = match cfg!(windows) {
-            true => dir("LOCALAPPDATA"),
-            false => dir("HOME").map(|home| home.join(".local/state")),
-        };
-        let state = dir("XDG_STATE_HOME").or(usual).ok_or(Error::NoHome)?;
-        Ok(hlsl_fs::resolve_path(&state.join("hd/jobs")))
+        Ok(self.user_state_dir().ok_or(Error::NoHome)?.join("jobs"))
     }
 }
 

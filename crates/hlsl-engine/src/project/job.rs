@@ -114,7 +114,7 @@ impl Job {
         mut configuration: Configuration,
     ) -> Result<Configuration> {
         let cache = ctx.compiler_cache(configuration.arguments())?;
-        let mut launcher = self.launcher(&cache);
+        let mut launcher = self.launcher(&cache, configuration.arguments())?;
         if self.refresh == Refresh::Fresh
             || !Launcher::disabled_precompiled_headers_in(&self.tree.configured_arguments()?)
         {
@@ -134,12 +134,22 @@ impl Job {
         Ok(self.tree.staleness(&self.configuration(ctx)?)?)
     }
 
-    pub(crate) fn launcher(&self, cache: &CompilerCache) -> Launcher {
+    /// `arguments` are the user's.
+    pub(crate) fn launcher(
+        &self,
+        cache: &CompilerCache,
+        arguments: &hlsl_build::Arguments,
+    ) -> Result<Launcher> {
+        let (configured, is_fresh) = (
+            self.tree.configured_arguments()?,
+            self.refresh == Refresh::Fresh,
+        );
         let launcher = cache.launcher(self.worktree.path(), self.tree.dir());
-        match self.companions.first() {
+        let launcher = launcher.for_every_job(&configured, arguments, is_fresh);
+        Ok(match self.companions.first() {
             Some(other) => launcher.with_other_worktree(other.kind().name(), other.path()),
             None => launcher,
-        }
+        })
     }
 
     /// The same, before it is fitted to this machine.

@@ -33,18 +33,24 @@ impl Executor<'_> {
         stop: &CancelToken,
         journal: Option<&camino::Utf8Path>,
     ) -> Result<LitOutcome> {
-        let mut with_journal = env.clone();
-        with_journal.set(
+        let mut for_runner = env.clone();
+        for_runner.set(
             hlsl_build::lit::JOURNAL_VARIABLE,
             journal.unwrap_or("".into()),
         );
+        self.ctx
+            .budget()?
+            .iter()
+            .for_each(|it| it.apply(&mut for_runner));
         let (inputs, step) = (TestInputs::watch(tests), &tests.step);
         let sieve = Sieve::of(step).wanting_output(tests.options.asks_for_output());
         let relay = Relay::new(self.ctx, sieve);
         let (ran, requested) = std::thread::scope(|scope| {
             let requested = scope.spawn(|| Requested::of(step, env, stop));
             (
-                self.run_until(stop, step.clone(), &with_journal, &relay),
+                self.ctx.within_budget(tests.project.main.tree.dir(), || {
+                    self.run_until(stop, step.clone(), &for_runner, &relay)
+                }),
                 join(requested),
             )
         });
