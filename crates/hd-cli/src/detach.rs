@@ -3,7 +3,7 @@
 use clap::{ArgMatches, CommandFactory, FromArgMatches};
 use serde_json::json;
 
-use crate::cli::Cli;
+use crate::cli::{Cli, Command};
 use crate::context::own_program;
 use crate::{Context, Failure, Outcome};
 
@@ -28,6 +28,8 @@ pub fn start(ctx: &Context, cli: &Cli) -> Outcome {
         return Err(refusal(
             "leaves the command no input; name a file in place of `-`",
         ));
+    } else if matches!(&cli.command, Command::Clean(args) if args.will_ask()) {
+        return Err(refusal("leaves no terminal to ask on; add --yes"));
     }
     let with = |added: &[String]| [&["hd".into()], &own[..], added, rest].concat();
     let usage = |error: clap::Error| Failure::refused("usage", error);

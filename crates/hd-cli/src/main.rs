@@ -72,15 +72,11 @@ fn end(out: &Output, job: Option<&OwnJob>, failure: Option<&Failure>) -> u8 {
 }
 
 fn usage_error(error: &clap::Error) -> ExitCode {
-    let own_arguments = Vec::from_iter(std::env::args_os().take_while(|word| word != "--"));
-    let forms = [("--events", Form::Events), ("--json", Form::Json)];
-    let form = forms
-        .iter()
-        .find(|(flag, _)| own_arguments.iter().any(|it| it == flag));
-    if let Some((_, form)) = form.filter(|_| error.use_stderr()) {
+    let form = Form::of(&Vec::from_iter(std::env::args_os()));
+    if error.use_stderr() && form != Form::Text {
         let message = error.to_string();
         let message = message.trim_start_matches("error: ").trim_end();
-        Output::new(*form).end(Some(&Failure::refused("usage", message)));
+        Output::new(form).end(Some(&Failure::refused("usage", message)));
     } else {
         // A closed pipe is no error, and there is nowhere to report another.
         let _ = error.print();

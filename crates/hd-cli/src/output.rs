@@ -34,6 +34,16 @@ pub enum Form {
     Events,
 }
 
+impl Form {
+    /// What a command line asks for, whether or not it can be parsed.
+    pub fn of(words: &[impl PartialEq<str>]) -> Self {
+        let own = || words.iter().take_while(|it| **it != *"--");
+        let forms = [("--events", Self::Events), ("--json", Self::Json)];
+        let found = forms.iter().find(|(flag, _)| own().any(|it| *it == **flag));
+        found.map_or(Self::Text, |it| it.1)
+    }
+}
+
 /// Styles may be written freely: they are dropped off a terminal, and under `NO_COLOR`.
 pub struct Output {
     form: Form,
@@ -64,6 +74,10 @@ impl Output {
             root: OnceLock::new(),
             log: OnceLock::new(),
         }
+    }
+
+    pub fn form(&self) -> Form {
+        self.form
     }
 
     pub fn is_json(&self) -> bool {

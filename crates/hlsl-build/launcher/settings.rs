@@ -18,7 +18,7 @@ pub(crate) const RECACHE_SUFFIX: &str = ".recache";
 pub(crate) const SLOT: &str = "slot";
 /// The same for the parts of memory that links take.
 pub(crate) const MEMORY: &str = "memory";
-/// Added to either, the lock of whoever is next: there, and in each tree.
+/// Added to either, the lock of whoever is next in a tree; after a count, in the machine.
 pub(crate) const TURN: &str = ".turn";
 
 /// The settings file is a list of these keys, each followed by its value. A NUL

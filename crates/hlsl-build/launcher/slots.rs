@@ -36,7 +36,11 @@ fn gather(tree: &Tree, kind: &str, all: usize, needed: usize) -> io::Result<Vec<
     }
     let (dir, turn) = (Path::new(tree.value(key::SLOTS)), format!("{kind}{TURN}"));
     std::fs::create_dir_all(dir)?;
-    let (trees_turn, machines_turn) = (open(&tree.file(&turn))?, open(&dir.join(turn))?);
+    // Each size of budget has its own queue, or a small one would hold up the rest.
+    let (trees_turn, machines_turn) = (
+        open(&tree.file(&turn))?,
+        open(&dir.join(format!("{all}-{turn}")))?,
+    );
     trees_turn.lock()?;
     machines_turn.lock()?;
     let slots = (0..all).map(|index| open(&dir.join(format!("{kind}-{index}"))));

@@ -1,5 +1,6 @@
 //! The errors of a failed configure or build, as data.
 
+use std::collections::HashSet;
 use std::sync::LazyLock;
 
 use camino::{Utf8Path, Utf8PathBuf};
@@ -11,7 +12,7 @@ use crate::cmake_cache::CmakeCache;
 const MOST_DIAGNOSTICS: usize = 100;
 
 /// One message of a compiler, a linker, TableGen, CMake or Ninja.
-#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, serde::Serialize)]
 #[non_exhaustive]
 pub struct Diagnostic {
     /// An absolute path, if it names a source.
@@ -27,7 +28,7 @@ pub struct Diagnostic {
 }
 
 /// How bad a [`Diagnostic`] is.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Severity {
@@ -118,7 +119,7 @@ impl Diagnostic {
         let output = COLOUR.replace_all(output, "");
         let (mut lines, mut found) = (output.lines().peekable(), Vec::<Self>::new());
         let mut is_in_failed_job = false;
-        while let Some(line) = lines.next().filter(|_| found.len() < MOST_DIAGNOSTICS) {
+        while let Some(line) = lines.next() {
             let diagnostic = if let Some(parts) = fit(&CMAKE, line) {
                 let body =
                     std::iter::from_fn(|| lines.next_if(|it| it.is_empty() || it.starts_with(' ')));
@@ -154,13 +155,11 @@ impl Diagnostic {
             } else {
                 continue;
             };
-            // A header's error comes once from each source that includes it.
-            let is_echo = diagnostic.only_relays() && !found.is_empty();
-            if !is_echo && !found.contains(&diagnostic) {
+            if !diagnostic.only_relays() || found.is_empty() {
                 found.push(diagnostic);
             }
         }
-        found
+        most_telling(&found)
     }
 
     fn of(parts: &Captures, dir: &Utf8Path) -> Self {
@@ -186,6 +185,20 @@ impl Diagnostic {
             .iter()
             .any(|it| self.message.starts_with(it))
     }
+}
+
+/// Each message once, with its notes. Errors come before warnings, which could
+/// otherwise crowd them out, and notes are the first to go.
+fn most_telling(all: &[Diagnostic]) -> Vec<Diagnostic> {
+    let mut groups = Vec::from_iter(all.chunk_by(|_, next| next.severity == Severity::Note));
+    // A header's error comes once from each source that includes it.
+    let mut seen = HashSet::new();
+    groups.retain(|it| seen.insert(&it[0]));
+    groups.sort_by_key(|it| it[0].severity != Severity::Error);
+    let errors = groups.iter().filter(|it| it[0].severity == Severity::Error);
+    let most_each = (MOST_DIAGNOSTICS / errors.count().max(1)).max(1);
+    let kept = groups.iter().flat_map(|it| it.iter().take(most_each));
+    kept.take(MOST_DIAGNOSTICS).cloned().collect()
 }
 
 fn fit<'a>(form: &Regex, line: &'a str) -> Option<Captures<'a>> {

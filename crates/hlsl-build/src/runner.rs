@@ -307,11 +307,13 @@ impl<'a> Runner<'a> {
             }
             if tail.len() > 2 * KEPT_BYTES {
                 // The first error is the one to read, however much follows it.
-                let start = tail.windows(8).position(|it| it == b"FAILED: ");
-                let dropped = tail.drain(..KEPT_BYTES);
-                if let Some(start) = start.filter(|_| first_failure.is_empty()) {
-                    first_failure.extend(dropped.skip(start));
-                }
+                let line_end = tail[KEPT_BYTES..].iter().position(|it| *it == b'\n');
+                let dropped = Vec::from_iter(tail.drain(..=KEPT_BYTES + line_end.unwrap_or(0)));
+                let start = match first_failure.len() {
+                    0 => dropped.windows(8).position(|it| it == b"FAILED: "),
+                    kept => (kept < KEPT_BYTES).then_some(0),
+                };
+                first_failure.extend(&dropped[start.unwrap_or(dropped.len())..]);
             }
         });
         (self.observer)(Event::Exited);

@@ -92,3 +92,18 @@ fn cmake_and_ninja_speak_outside_any_job() {
         ]
     );
 }
+
+#[test]
+fn no_number_of_warnings_or_notes_hides_an_error() {
+    let many = |kind| String::from_iter((1..200).map(|it| format!("/a.c:{it}: {kind}: x\n")));
+    let (warnings, notes) = (many("warning"), many("note"));
+    let again = "/b.h:1: error: one\n/c.c:1: note: other\n";
+    let found = read(&format!(
+        "FAILED: a\ncc\n{warnings}/b.h:1: error: one\n{notes}{again}/b.h:2: error: two\n/a.c:1: note: x"
+    ));
+    assert_eq!((found.len(), &*found[0]), (100, "/b.h:1|Error|one"));
+    assert_eq!(
+        found[50..53],
+        ["/b.h:2|Error|two", "/a.c:1|Note|x", "/a.c:1|Warning|x"]
+    );
+}

@@ -32,6 +32,12 @@ pub struct Args {
     dry: DryRun,
 }
 
+impl Args {
+    pub fn will_ask(&self) -> bool {
+        self.all && !self.yes && !self.dry.dry_run
+    }
+}
+
 pub fn run(ctx: &Context, args: &Args) -> Outcome {
     let target = args.choose.target(&args.profile);
     for key in target.choices.keys().filter(|&&key| key != Key::BuildDir) {
@@ -59,7 +65,7 @@ fn sweep(ctx: &Context, args: &Args) -> Outcome {
     let sweep = ctx.engine.sweep(&request)?;
     if sweep.trees().len() > 0 {
         list(ctx, &sweep);
-        if !args.yes && !args.dry.dry_run {
+        if args.will_ask() {
             confirm(sweep.trees().len())?;
         }
     }

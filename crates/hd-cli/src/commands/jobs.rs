@@ -1,15 +1,15 @@
 //! `hd jobs`, `hd wait` and `hd stop`.
 
 use std::fs::File;
-use std::io::{self, stderr, stdout};
+use std::io::{self, Write, stderr, stdout};
 use std::time::Duration;
 
 use hlsl_engine::{BackgroundJob, Error, JobProgress, JobState, Stream};
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::args::Target;
 use crate::failure::TIMED_OUT;
-use crate::output::{BAD, BOLD, GOOD, WARN, columns, shell_line};
+use crate::output::{BAD, BOLD, Form, GOOD, WARN, columns, duration, shell_line};
 use crate::{Context, Failure, Outcome};
 
 #[derive(clap::Subcommand)]
@@ -73,6 +73,18 @@ fn seconds(text: &str) -> Result<Duration, &'static str> {
 
 fn wait(ctx: &Context, args: &WaitArgs) -> Outcome {
     let job = ctx.engine.job(args.job, args.target.spec.as_deref())?;
+    // It may not be the one that is meant, as when a later --detach was refused.
+    if args.job.is_none() && job.has_ended() {
+        let (command, age) = (
+            shell_line(&job.request.command),
+            job.started().elapsed().unwrap_or_default(),
+        );
+        ctx.out.note(format!(
+            "this is job {}, `{command}`, started {} ago",
+            job.id,
+            duration(age)
+        ));
+    }
     let mut messages: File = fs_err::File::open(job.output(Stream::Stderr))?.into();
     // A reader that has gone changes no verdict.
     let mut pass_on = || _ = io::copy(&mut messages, &mut stderr());
@@ -92,14 +104,15 @@ fn wait(ctx: &Context, args: &WaitArgs) -> Outcome {
     pass_on();
     let status = job.status.ok_or(Error::JobLost(job.id))?;
     let output = fs_err::read(job.output(Stream::Stdout))?;
-    let mut own_words = job.request.command.iter().take_while(|it| *it != "--");
-    if ctx.out.is_json() && !own_words.any(|it| it == "--json" || it == "--events") {
-        let text = String::from_utf8_lossy(&output);
-        ctx.out
-            .result(json!({ "jobs": [job], "stdout": text }), String::new)?;
-    } else {
-        ctx.out
-            .result_as_it_is(|| io::Write::write_all(&mut stdout(), &output))?;
+    let (wanted, own) = (ctx.out.form(), Form::of(&job.request.command));
+    let text = String::from_utf8_lossy(&output);
+    match result_in(&text, own) {
+        _ if wanted == Form::Text => ctx.out.result_as_it_is(|| stdout().write_all(&output))?,
+        Some(_) if wanted == own => ctx.out.result_as_it_is(|| stdout().write_all(&output))?,
+        Some(result) => ctx.out.result(result, String::new)?,
+        None => ctx
+            .out
+            .result(json!({ "jobs": [job], "stdout": text }), String::new)?,
     }
     match status {
         0 => Ok(()),
@@ -108,6 +121,23 @@ fn wait(ctx: &Context, args: &WaitArgs) -> Outcome {
             ..Failure::reported("job")
         }),
     }
+}
+
+/// The document that a job's output ends in, less its version.
+fn result_in(output: &str, form: Form) -> Option<Value> {
+    let mut result = match form {
+        Form::Text => return None,
+        Form::Json => output.parse().ok()?,
+        Form::Events => output
+            .lines()
+            .last()?
+            .parse::<Value>()
+            .ok()?
+            .get_mut("result")?
+            .take(),
+    };
+    result.as_object_mut()?.remove("version");
+    Some(result)
 }
 
 /// `running: build clang in llvm-project/build, 120/2900`

@@ -127,6 +127,9 @@ fn a_test_holds_a_slot_until_it_is_killed() {
     let mut build = hd!(sample, machine.trees[0], "build", "slow").spawn();
     build.wait_for_stderr("held by offload-test-suite/build");
     assert!(machine.log().is_empty() && gate.arrivals().len() == 1);
+    // One with a larger budget does not queue behind those.
+    let other = hd!(sample, sample.checkout(Repo::Dxc), "build", "dxc");
+    other.env("HLSL_JOB_BUDGET", "2").ok();
     let script = offload.join("build/hd-lit.py");
     sample
         .run("pkill", &offload)
@@ -190,4 +193,12 @@ fn a_tree_that_was_built_without_it_is_not_compiled_again() {
         .never_says("compiles");
     hd!(sample, dxc, "build", "--fresh").ok();
     assert!(read(dxc.join("build/CMakeCache.txt")).contains("via-slot"));
+}
+
+#[test]
+fn a_linker_launcher_of_the_users_stays_and_compiles_still_count() {
+    let sample = Sample::new();
+    let configure = hd!(sample, sample.checkout(Repo::Dxc), "configure", "--dry-run");
+    let steps = configure.env("CMAKE_C_LINKER_LAUNCHER", "env").ok();
+    steps.says("via-slot").never_says("via-link-slot");
 }

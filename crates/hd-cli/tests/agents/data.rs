@@ -93,4 +93,5 @@ fn events_are_lines_of_json_with_the_result_last() {
         1
     );
     assert!(events("wait", 0).last().unwrap()["result"]["build_dir"].is_string());
+    assert!(hd!(sample, offload, "wait").json()["build_dir"].is_string());
 }

@@ -56,7 +56,7 @@ fn wait_gives_the_output_and_status_that_the_command_would_have() {
         String::from_iter(lines).replace(char::is_numeric, "")
     };
     for _ in 0..2 {
-        let waited = hd!(sample, offload, "wait").exits(1);
+        let waited = hd!(sample, offload, "wait", id).exits(1);
         assert_eq!(plain(&waited.stdout), plain(&direct.stdout));
         assert_eq!(plain(&waited.stderr), plain(&direct.stderr));
     }
@@ -71,7 +71,11 @@ fn wait_gives_the_output_and_status_that_the_command_would_have() {
     hd!(sample, llvm, "wait")
         .exits(2)
         .says("no job has been started");
-    hd!(sample, llvm, "wait", "--in", offload).exits(1);
+    hd!(sample, llvm, "wait", "--in", offload)
+        .exits(1)
+        .says("this is job 2, `hd test");
+    let converted = hd!(sample, llvm, "wait", "1", "--events").ok().json();
+    assert_eq!(converted["result"]["counts"]["PASS"], 1);
 }
 
 #[test]
@@ -84,6 +88,7 @@ fn a_wrong_request_is_refused_at_once_and_makes_no_job() {
         ("test clang-vk --against origin/mian", "origin/mian"),
         ("test clang-vk --baseline -", "no input"),
         ("build --dry-run", "--dry-run"),
+        ("clean --all", "--yes"),
         ("ls", "commands that build"),
         ("exec true", "commands that build"),
     ] {

@@ -29,6 +29,8 @@ pub struct Launcher {
     budget: Option<Budget>,
     /// How many parts of memory a link takes, if CMake is to send those here.
     link_memory: Option<u64>,
+    /// Whether CMake is to send compiles here even with no cache.
+    takes_every_compile: bool,
 }
 
 impl CompilerCache {
@@ -43,6 +45,7 @@ impl CompilerCache {
             allows_precompiled_headers: false,
             budget: None,
             link_memory: None,
+            takes_every_compile: false,
         }
     }
 }
@@ -83,12 +86,17 @@ impl Launcher {
         mut self,
         configured: &[String],
         wanted: &Arguments,
+        env: &Environment,
         is_fresh: bool,
     ) -> Self {
         let is_unbuilt = is_fresh || !self.build_dir.join(crate::inputs::NINJA_LOG).exists();
         let fits = is_unbuilt || configured.iter().any(|it| Self::is_only_for_budget(it));
-        let has_own = LINKER_VARIABLES.iter().any(|it| wanted.value(it).is_some());
-        self.link_memory = (cfg!(unix) && fits && !has_own).then(|| memory::parts_for_link(wanted));
+        let has_own = LINKER_VARIABLES
+            .iter()
+            .any(|it| wanted.value(it).or(env.get(it)).is_some());
+        self.takes_every_compile = cfg!(unix) && fits;
+        self.link_memory =
+            (self.takes_every_compile && !has_own).then(|| memory::parts_for_link(wanted));
         self
     }
 
@@ -179,7 +187,7 @@ impl Launcher {
 
     /// Whether compiles go through it with no cache behind.
     fn only_takes_slots(&self) -> bool {
-        self.link_memory.is_some() && self.front().is_none() && self.cache.own_launcher().is_none()
+        self.takes_every_compile && self.front().is_none() && self.cache.own_launcher().is_none()
     }
 
     fn install_for_slots(&self, name: &str, parts: u64) -> Result<()> {

@@ -24,9 +24,9 @@ def take_slot(directory: str, count: int, tree: str) -> BinaryIO:
     import fcntl
 
     with contextlib.ExitStack() as files:
-        for place in [os.path.join(tree, "hd-cache"), directory]:
-            turn = files.enter_context(open_lock(place, "slot.turn"))
-            fcntl.flock(turn, fcntl.LOCK_EX)
+        turns = [(os.path.join(tree, "hd-cache"), "slot.turn"), (directory, f"{count}-slot.turn")]
+        for place, name in turns:
+            fcntl.flock(files.enter_context(open_lock(place, name)), fcntl.LOCK_EX)
         slots = [files.enter_context(open_lock(directory, f"slot-{it}")) for it in range(count)]
         while True:
             for slot in slots:

@@ -41,7 +41,7 @@ impl Executor<'_> {
         let asked = job.users_configuration(ctx)?;
         let cache = ctx.compiler_cache(asked.arguments())?;
         let launcher = job
-            .launcher(&cache, asked.arguments())?
+            .launcher(ctx, &cache, asked.arguments())?
             .with_budget(ctx.budget()?);
         launcher.install()?;
         launcher.apply(&mut env);

@@ -114,7 +114,7 @@ impl Job {
         mut configuration: Configuration,
     ) -> Result<Configuration> {
         let cache = ctx.compiler_cache(configuration.arguments())?;
-        let mut launcher = self.launcher(&cache, configuration.arguments())?;
+        let mut launcher = self.launcher(ctx, &cache, configuration.arguments())?;
         if self.refresh == Refresh::Fresh
             || !Launcher::disabled_precompiled_headers_in(&self.tree.configured_arguments()?)
         {
@@ -137,6 +137,7 @@ impl Job {
     /// `arguments` are the user's.
     pub(crate) fn launcher(
         &self,
+        ctx: &Context,
         cache: &CompilerCache,
         arguments: &hlsl_build::Arguments,
     ) -> Result<Launcher> {
@@ -145,7 +146,7 @@ impl Job {
             self.refresh == Refresh::Fresh,
         );
         let launcher = cache.launcher(self.worktree.path(), self.tree.dir());
-        let launcher = launcher.for_every_job(&configured, arguments, is_fresh);
+        let launcher = launcher.for_every_job(&configured, arguments, &ctx.env, is_fresh);
         Ok(match self.companions.first() {
             Some(other) => launcher.with_other_worktree(other.kind().name(), other.path()),
             None => launcher,
