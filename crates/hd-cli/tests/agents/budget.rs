@@ -196,9 +196,18 @@ fn a_tree_that_was_built_without_it_is_not_compiled_again() {
 }
 
 #[test]
-fn a_linker_launcher_of_the_users_stays_and_compiles_still_count() {
+fn a_launcher_of_the_users_stays_and_the_other_jobs_still_count() {
     let sample = Sample::new();
     let configure = hd!(sample, sample.checkout(Repo::Dxc), "configure", "--dry-run");
     let steps = configure.env("CMAKE_C_LINKER_LAUNCHER", "env").ok();
     steps.says("via-slot").never_says("via-link-slot");
+
+    let dxc = sample.checkout(Repo::Dxc);
+    let script = dxc.join("cmake/caches/PredefinedParams.cmake");
+    write(
+        &script,
+        read(&script) + "set(CMAKE_C_COMPILER_LAUNCHER env CACHE STRING \"\")\n",
+    );
+    let steps = hd!(sample, dxc, "configure", "--dry-run").ok();
+    steps.says("via-link-slot").never_says("via-slot");
 }

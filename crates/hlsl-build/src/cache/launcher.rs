@@ -91,12 +91,16 @@ impl Launcher {
     ) -> Self {
         let is_unbuilt = is_fresh || !self.build_dir.join(crate::inputs::NINJA_LOG).exists();
         let fits = is_unbuilt || configured.iter().any(|it| Self::is_only_for_budget(it));
-        let has_own = LINKER_VARIABLES
-            .iter()
-            .any(|it| wanted.value(it).or(env.get(it)).is_some());
-        self.takes_every_compile = cfg!(unix) && fits;
-        self.link_memory =
-            (self.takes_every_compile && !has_own).then(|| memory::parts_for_link(wanted));
+        let text = |script| {
+            hlsl_fs::read_text(&self.build_dir.join(script))
+                .ok()
+                .flatten()
+        };
+        let scripts = String::from_iter(wanted.scripts().filter_map(text));
+        let is_set = |it: &&str| wanted.value(it).or(env.get(it)).is_some() || scripts.contains(it);
+        let takes = |variables: [&str; 2]| cfg!(unix) && fits && !variables.iter().any(is_set);
+        self.takes_every_compile = takes(LAUNCHER_VARIABLES);
+        self.link_memory = takes(LINKER_VARIABLES).then(|| memory::parts_for_link(wanted));
         self
     }
 

@@ -88,7 +88,8 @@ def main() -> None:
     sys.path[0] = os.path.dirname(os.path.realpath(lit))
     with open(lit, "rb") as source:
         code = compile(source.read(), lit, "exec")
-    exec(code, {"__name__": "__main__", "__file__": lit})
+    # Not runpy, which would hide this module from the workers that must unpickle `in_slot`.
+    exec(code, {"__name__": "__main__", "__file__": lit})  # noqa: S102
 
 
 if __name__ == "__main__":
