@@ -166,7 +166,8 @@ fn a_stopped_run_is_marked_and_never_judged_clean() {
             .says("was interrupted");
     }
     assert_eq!(hd!(sample, offload, "show", "base").json()["run"], 1);
-    hd!(sample, offload, "test", "clang-vk", "--baseline", "3")
+    hd!(sample, offload, "test", "clang-vk", "Feature/wave.test").exits(1);
+    hd!(sample, offload, "test", "clang-vk", "--baseline", "4")
         .exits(2)
         .says("no baseline");
     hd!(sample, offload, "test", "clang-vk", "--baseline", "base").ok();
