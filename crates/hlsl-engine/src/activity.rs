@@ -8,8 +8,10 @@ use hlsl_build::Staleness;
 use hlsl_triage::{Checkout, Run, RunState};
 use hlsl_worktree::{Standing, Worktree};
 
+use crate::budget::cores;
 use crate::context::Context;
 use crate::project::Project;
+use crate::testing::join;
 use crate::verdict::verdict;
 use crate::{Error, Result, Verdict, WorktreeStatus, runs};
 
@@ -79,7 +81,7 @@ fn ask_git<'a>(
     worktrees: &[&'a Worktree],
 ) -> Vec<(&'a Utf8Path, hlsl_worktree::Result<Standing>)> {
     let (env, cancel) = (&ctx.env, &ctx.cancel);
-    let cores = thread::available_parallelism().map_or(1, usize::from);
+    let cores = cores();
     let share = |first: usize| {
         let own = worktrees.iter().skip(first).step_by(cores);
         let wanted = own.take_while(|_| !cancel.is_cancelled());
@@ -87,9 +89,7 @@ fn ask_git<'a>(
     };
     thread::scope(|scope| {
         let workers = (0..cores.min(worktrees.len())).map(|it| scope.spawn(move || share(it)));
-        let answers = Vec::from_iter(workers).into_iter().map(|it| it.join());
-        let rethrow = |panic| std::panic::resume_unwind(panic);
-        answers.flat_map(|it| it.unwrap_or_else(rethrow)).collect()
+        Vec::from_iter(workers).into_iter().flat_map(join).collect()
     })
 }
 

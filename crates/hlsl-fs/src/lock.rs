@@ -101,6 +101,11 @@ impl Lock {
         File::open(path).is_ok_and(|file| fd_lock::RwLock::new(file).try_write().is_err())
     }
 
+    /// Whether somebody holds it alone. Two who ask this never take each other for that.
+    pub fn is_held_exclusively(path: &Utf8Path) -> bool {
+        File::open(path).is_ok_and(|file| file.try_lock_shared().is_err())
+    }
+
     /// How the holders described themselves, killed ones included.
     pub fn holders(path: &Utf8Path) -> Vec<String> {
         let notes = notes(path).into_iter();

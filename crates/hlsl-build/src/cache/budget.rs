@@ -1,9 +1,7 @@
 //! One limit on the compiles, links and tests of a whole machine.
 
-use std::fs::File;
-
 use camino::{Utf8Path, Utf8PathBuf};
-use hlsl_fs::Environment;
+use hlsl_fs::{Environment, Lock};
 
 use super::DIRECTORY;
 use super::launcher_settings::{MEMORY, SLOT, TURN};
@@ -48,12 +46,12 @@ impl Budget {
     /// what it waits for.
     pub fn rivals_of(&self, build_dir: &Utf8Path) -> Vec<String> {
         let (own, mut rivals) = (hlsl_fs::resolve_path(build_dir), Vec::new());
-        let is_held =
-            |path: &Utf8Path| File::open(path).is_ok_and(|it| it.try_lock_shared().is_err());
         for kind in [SLOT, MEMORY] {
-            if is_held(&own.join(DIRECTORY).join(format!("{kind}{TURN}"))) {
+            if Lock::is_held_exclusively(&own.join(DIRECTORY).join(format!("{kind}{TURN}"))) {
                 let slots = (0..).map(|index| self.dir.join(format!("{kind}-{index}")));
-                let held = slots.take_while(|it| it.exists()).filter(|it| is_held(it));
+                let held = slots
+                    .take_while(|it| it.exists())
+                    .filter(|it| Lock::is_held_exclusively(it));
                 let notes = held.filter_map(|it| std::fs::read_to_string(it).ok());
                 rivals.extend(notes.filter_map(|it| it.lines().next().map(String::from)));
             }

@@ -171,18 +171,13 @@ impl Launcher {
         let Some((name, program)) = self.front().filter(|_| cfg!(unix)) else {
             return Ok(());
         };
-        let (path, settings) = (self.path(name), self.settings(name, program)?);
+        let settings = self.settings(name, program)?;
         let mode = if self.cache.variables.hold_a_password() {
             0o600
         } else {
             0o644
         };
-        put(
-            format!("{path}{SETTINGS_SUFFIX}").as_ref(),
-            settings.as_bytes(),
-            mode,
-        )?;
-        put(&path, PROGRAM, 0o755)?;
+        self.write(name, &settings, mode)?;
         if let Some((link, target)) = &self.other {
             point(&self.build_dir.join(link), target)?;
         }
@@ -204,14 +199,20 @@ impl Launcher {
             (key::MEMORY, all.to_string()),
             (key::LINK_MEMORY, parts.to_string()),
         ];
-        let (path, settings) = (
-            self.path(name),
-            encode(own.into_iter().chain(self.budget_settings()))?,
-        );
+        self.write(
+            name,
+            &encode(own.into_iter().chain(self.budget_settings()))?,
+            0o644,
+        )
+    }
+
+    /// The program under one name, and its settings with this `mode`.
+    fn write(&self, name: &str, settings: &str, mode: u32) -> Result<()> {
+        let path = self.path(name);
         put(
             format!("{path}{SETTINGS_SUFFIX}").as_ref(),
             settings.as_bytes(),
-            0o644,
+            mode,
         )?;
         Ok(put(&path, PROGRAM, 0o755)?)
     }

@@ -104,12 +104,6 @@ impl<'a> Base<'a> {
         setup: Option<&Setup>,
     ) -> Result<Reruns> {
         let ctx = self.executor.ctx;
-        let has_regressed = |it: &RunReport| {
-            Diff::between(&it.report, report)
-                .regressed()
-                .next()
-                .is_some()
-        };
         let setups = results.setup().zip(setup);
         let unlike = setups.and_then(|(base, own)| kept::difference_of_machine(base, own));
         if unlike.is_none() && reruns::in_doubt(&results.report, report).tests().is_empty() {
@@ -122,9 +116,16 @@ impl<'a> Base<'a> {
             *results = self.test()?;
         }
         let reruns = self.rerun(results, report)?;
+        if Diff::between(&results.report, report)
+            .regressed()
+            .next()
+            .is_some()
+        {
+            return Ok(reruns);
+        }
         // That may have taken a whole build, and a pass must be of what is on disk now.
         for (start, before) in self.starts.iter().zip(before) {
-            if !has_regressed(results) && look(start)? != before {
+            if look(start)? != before {
                 return Err(Error::InputChanged(start.own.path().into()));
             }
         }

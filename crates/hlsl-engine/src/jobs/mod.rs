@@ -60,7 +60,8 @@ impl Engine {
             .stderr(output(Stream::Stderr)?);
         hlsl_fs::write_state(&dir.join(REQUEST), FORMAT, &request)?;
         let mut child = hlsl_process::detach(&mut child)?;
-        while !record::is_held(&dir.join(RUNNING)) && child.try_wait()?.is_none() {
+        while !hlsl_fs::Lock::is_held_exclusively(&dir.join(RUNNING)) && child.try_wait()?.is_none()
+        {
             std::thread::sleep(Duration::from_millis(1));
         }
         // In a caller that lives on, it would stay as a zombie.

@@ -15,6 +15,7 @@ use std::fs::File;
 use std::time::SystemTime;
 
 use camino::{Utf8Path, Utf8PathBuf};
+use hlsl_fs::Lock;
 use serde::{Deserialize, Serialize};
 
 use crate::{Error, Result};
@@ -118,7 +119,9 @@ impl BackgroundJob {
         let request = hlsl_fs::read_state(&dir.join(REQUEST), FORMAT)?;
         let request = request.ok_or(Error::NoSuchJob(id))?;
         // In the order in which each hands over to the next, so that none is missed.
-        let is_alive = is_held(&dir.join(STARTING)) || is_held(&dir.join(RUNNING));
+        let is_alive = [STARTING, RUNNING]
+            .iter()
+            .any(|it| Lock::is_held_exclusively(&dir.join(it)));
         let ending: Option<Ending> = hlsl_fs::read_state(&dir.join(ENDING), FORMAT)?;
         let progress = hlsl_fs::read_state(&dir.join(PROGRESS), FORMAT);
         let mut progress: JobProgress = progress.ok().flatten().unwrap_or_default();
@@ -177,9 +180,4 @@ pub(super) fn hold(path: &Utf8Path) -> Result<File> {
     let file: File = fs_err::File::create(path)?.into();
     file.lock()?;
     Ok(file)
-}
-
-/// A shared lock, so that two who ask do not take each other for the job.
-pub(super) fn is_held(path: &Utf8Path) -> bool {
-    File::open(path).is_ok_and(|it| it.try_lock_shared().is_err())
 }

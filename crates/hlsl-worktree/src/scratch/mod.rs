@@ -32,12 +32,7 @@ pub struct Scratch {
 impl Workspace {
     /// The place for bisecting `kind` on behalf of `target`. Creates nothing.
     pub fn scratch(&self, kind: Kind, target: &Worktree) -> Scratch {
-        let digest = sha1_smol::Sha1::from(self.key(&target.path)).hexdigest();
-        let name = format!("{kind}-{}", &digest[..8]);
-        Scratch {
-            workspace: self.clone(),
-            dir: self.state_dir().join(PARENT).join(name),
-        }
+        self.scratch_for(target, PARENT, &kind.to_string())
     }
 
     /// The scratch directories that exist: of running bisections, and of
@@ -48,11 +43,15 @@ impl Workspace {
 
     /// The place for testing the commits that `target`'s work starts from. Creates nothing.
     pub fn base_scratch(&self, target: &Worktree) -> Scratch {
+        self.scratch_for(target, PARENT_OF_BASES, &target.name)
+    }
+
+    fn scratch_for(&self, target: &Worktree, parent: &str, label: &str) -> Scratch {
         let digest = sha1_smol::Sha1::from(self.key(&target.path)).hexdigest();
-        let name = format!("{}-{}", target.name, &digest[..8]);
+        let name = format!("{label}-{}", &digest[..8]);
         Scratch {
             workspace: self.clone(),
-            dir: self.state_dir().join(PARENT_OF_BASES).join(name),
+            dir: self.state_dir().join(parent).join(name),
         }
     }
 
