@@ -9,7 +9,7 @@ use std::time::Duration;
 use anstyle::{AnsiColor, Style};
 use camino::{Utf8Path, Utf8PathBuf};
 use hlsl_engine::Step;
-pub use hlsl_engine::shell_line;
+pub use hlsl_engine::{Shell, shell_line, shell_words};
 use serde::Serialize;
 use serde_json::{Value, json};
 

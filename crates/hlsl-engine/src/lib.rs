@@ -63,7 +63,7 @@ pub use link::PinList;
 pub use list::{Listing, Sizes, WorktreeStatus};
 pub use operations::{BuildRequest, CompareRequest, TestOutcome, TestRequest};
 pub use plan::{Plan, Preview};
-pub use quote::shell_line;
+pub use quote::{Shell, shell_line, shell_words};
 pub use repositories::{NewRequest, RemoveRequest, RepositoryOutcome, SetupRequest};
 pub use request::{BuildFlags, Target, Tests};
 pub use runs::{CompareOutcome, DiffOutcome, RunReport};

@@ -7,7 +7,7 @@ use serde_json::{Map, Value, json};
 
 use crate::args::{Choose, ProfileName};
 use crate::commands::ls;
-use crate::output::{BAD, BOLD, DIM, GOOD, WARN, columns, paragraph, shell_line};
+use crate::output::{BAD, BOLD, DIM, GOOD, WARN, columns, paragraph, shell_words};
 use crate::{Context, Failure, Outcome};
 
 #[derive(clap::Args)]
@@ -101,7 +101,7 @@ fn rows(ctx: &Context, info: &Info) -> Vec<Vec<String>> {
             add(key, value, tree.sources.get(&key).copied());
         }
     }
-    let extra = shell_line(&tree.extra_cmake_args);
+    let extra = shell_words(&tree.extra_cmake_args);
     rows.extend((!extra.is_empty()).then(|| vec!["  cmake args".into(), extra]));
     rows
 }

@@ -5,7 +5,7 @@ use hlsl_fs::near_misses;
 use hlsl_worktree::Kind;
 
 use crate::Failure;
-use crate::output::shell_line;
+use crate::output::{Shell, shell_line, shell_words};
 
 impl From<Error> for Failure {
     fn from(error: Error) -> Self {
@@ -126,11 +126,11 @@ impl Failure {
                 .hint("look for a filter in the tree's LLVM_LIT_ARGS, or in lit's own message"),
             TestsLeftOut { variables, .. } => refused("selector").suggest(
                 "to run only some on purpose, use --lit-args; to run them all",
-                format!("unset {}", variables.join(" ")),
+                Shell::USERS.unset(variables),
             ),
             NarrowedTarget(_, variables) => refused("selector").suggest(
                 "to run only some on purpose, use `hd test` or `hd lit`; to run them all",
-                format!("unset {}", variables.join(" ")),
+                Shell::USERS.unset(variables),
             ),
             TestsChanged(_) => failed("changed").hint("the same command tests what is there now"),
             UnreadableReport(_) => failed("lit"),
@@ -153,7 +153,7 @@ impl Failure {
             }
             SeveralJobs(_, example) => refused("run").hint(format!(
                 "choose one by part of its name, as in {}",
-                shell_line([example])
+                shell_words([example])
             )),
             NotInSuite(_) => refused("target").hint("go to one, or name its path"),
             NoOffloadResults(_) => refused("run"),
@@ -175,7 +175,7 @@ impl Failure {
             ValidatorFailed(..) => failed("tool"),
             UnitTest(name) => refused("selector").suggest(
                 "see its command",
-                format!("hd show {}", shell_line(name.splitn(2, ' '))),
+                format!("hd show {}", shell_words(name.splitn(2, ' '))),
             ),
             NoShader(_) => refused("selector"),
             NoCompiler => refused("missing")
@@ -194,7 +194,7 @@ impl Failure {
             Culprits(blame) => super::vulkan::culprits(blame),
             NoDeviceMatches => failed("vulkan").suggest(
                 "let the suite take the first device",
-                "unset OFFLOADTEST_GPU_NAME",
+                Shell::USERS.unset(["OFFLOADTEST_GPU_NAME"]),
             ),
 
             NoSuchBase(..) => {
@@ -204,7 +204,10 @@ impl Failure {
                 let git = shell_line(["git", "-C", dir.as_str()]);
                 refused("unsaved").suggest(
                     "put the edits aside",
-                    format!("{git} stash -u && {git} checkout --detach {commit}"),
+                    Shell::USERS.and_then(
+                        &format!("{git} stash -u"),
+                        &format!("{git} checkout --detach {commit}"),
+                    ),
                 )
             }
             BaseUsesWork(_) => refused("template")

@@ -2,7 +2,7 @@ use hlsl_engine::{Blame, describe_source};
 use hlsl_vk::{Culprit, Error, ProbeStatus, Source};
 
 use crate::Failure;
-use crate::output::shell_line;
+use crate::output::Shell;
 
 impl From<&Error> for Failure {
     fn from(error: &Error) -> Self {
@@ -27,7 +27,7 @@ impl From<&Error> for Failure {
                 (failure.near(near)).hint(format!("the choices are {}", available.join(", ")));
         }
         match chosen_by {
-            Source::Env(name) => failure.suggest("forget that choice", format!("unset {name}")),
+            Source::Env(name) => failure.suggest("forget that choice", Shell::USERS.unset([name])),
             Source::File(_) => failure.suggest("choose another", "hd vk-use NAME"),
             _ => failure.suggest("list the drivers", "hd vk-list"),
         }
@@ -49,16 +49,16 @@ pub(super) fn culprits(blame: &Blame) -> Failure {
         let (manifest, variable) = (layer.manifest(), layer.disable_variable());
         failure = failure.suggest(
             format!("lit hides {variable} from the tests, so set the layer aside (as root, if it is the system's)"),
-            shell_line(["mv", manifest.as_str(), &format!("{manifest}.off")]),
+            Shell::USERS.rename(manifest.as_str(), &format!("{manifest}.off")),
         );
     }
     let choose = match blame.in_workspace {
-        true => "hd vk-use lavapipe",
-        false => "export HLSL_VK_DRIVER=lavapipe",
+        true => "hd vk-use lavapipe".into(),
+        false => Shell::USERS.export("HLSL_VK_DRIVER", "lavapipe"),
     };
-    let choose = match blame.overriding.join(" ") {
-        none if none.is_empty() => choose.into(),
-        variables => format!("unset {variables}; {choose}"),
+    let choose = match blame.overriding.as_slice() {
+        [] => choose,
+        variables => format!("{}; {choose}", Shell::USERS.unset(variables)),
     };
     failure = match blame.chosen_by {
         _ if !any_driver => failure,

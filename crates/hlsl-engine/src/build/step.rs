@@ -7,7 +7,7 @@ use hlsl_worktree::Worktree;
 
 use crate::executor::Executor;
 use crate::project::Job;
-use crate::{Error, Event, Result, shell_line, vulkan};
+use crate::{Error, Event, Result, shell_words, vulkan};
 
 impl Executor<'_> {
     /// Runs steps of the job's tree, whose lock is held.
@@ -73,7 +73,7 @@ impl Executor<'_> {
         }
         let forgotten = job.tree.remembered()?;
         if job.refresh == Refresh::Fresh && !forgotten.is_empty() {
-            let words = shell_line(forgotten);
+            let words = shell_words(forgotten);
             ctx.note(format!(
                 "a fresh tree forgets its extra CMake arguments: {words}"
             ));

@@ -6,7 +6,7 @@ use hlsl_worktree::{Kind, Scratch, Worktree};
 use crate::bisect::remove_scratch;
 use crate::context::Context;
 use crate::executor::Executor;
-use crate::{Engine, Plan, Result, Target, shell_line};
+use crate::{Engine, Plan, Result, Target, shell_words};
 
 /// Asks for a worktree's build tree to be removed.
 #[derive(Clone, Debug, Default)]
@@ -93,7 +93,7 @@ impl Executor<'_> {
         let (ctx, tree) = (self.ctx, self.ctx.tree(worktree, dir)?);
         let _lock = self.lock(worktree, &tree)?;
         let mut steps = ctx.ask_planner(&tree, |it| it.remove())?;
-        let (found, forgotten) = (!steps.is_empty(), shell_line(tree.remembered()?));
+        let (found, forgotten) = (!steps.is_empty(), shell_words(tree.remembered()?));
         steps.extend(ctx.ask_planner(&tree, |it| Ok(it.unlink_database(worktree.path())))?);
         (steps.into_iter()).try_for_each(|step| self.run(step, &ctx.env))?;
         if !forgotten.is_empty() {

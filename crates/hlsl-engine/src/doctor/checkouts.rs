@@ -11,7 +11,7 @@ use hlsl_worktree::{Breakage, Kind, Workspace, Worktree};
 use super::check::{Check, CheckStatus, or_ok};
 use crate::context::Context;
 use crate::project::Project;
-use crate::{Error, Result, shell_line};
+use crate::{Error, Result, shell_line, shell_words};
 
 pub(crate) fn checks(
     ctx: &Context,
@@ -117,7 +117,7 @@ fn nested_submodules(worktree: &Worktree) -> Option<Check> {
     };
     let (name, paths) = (worktree.name(), missing.join(", "));
     let message = format!("uninitialised in {name}: {paths}");
-    let dir = shell_line([worktree.path()]);
+    let dir = shell_words([worktree.path()]);
     let fix = format!("git -C {dir} submodule update --init --recursive");
     (!missing.is_empty()).then(|| Check::warning("submodules", message).fix(fix))
 }

@@ -10,7 +10,7 @@ use hlsl_worktree::{Kind, Worktree};
 use super::check::Check;
 use super::toolchain::shown;
 use crate::context::Context;
-use crate::{Result, shell_line};
+use crate::{Result, Shell, shell_line};
 
 const NAME: &str = "dxc";
 
@@ -22,7 +22,7 @@ pub(crate) fn check(ctx: &Context, target: Option<&(Resolver, Worktree)>) -> Che
     let root = || ctx.workspace().ok()?.root_checkout(Kind::Dxc).cloned();
     let build = match sources.or_else(root) {
         Some(dxc) => shell_line(["hd", "build", "--in", dxc.path().as_str()]),
-        None => "hd setup --only dxc && hd build --in DirectXShaderCompiler".into(),
+        None => Shell::USERS.and_then("hd setup --only dxc", "hd build --in DirectXShaderCompiler"),
     };
     let warning = |message: &str| Check::warning(NAME, message).fix(&build);
     let path = bin_dir.map(|dir| dir.join(format!("dxc{EXE_SUFFIX}")));

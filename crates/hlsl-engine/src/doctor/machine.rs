@@ -6,7 +6,7 @@ use hlsl_build::tools::{Program, free_space};
 use hlsl_fs::Environment;
 
 use super::check::Check;
-use crate::shell_line;
+use crate::Shell;
 
 /// Under this, no build can finish.
 const FULL: ByteSize = ByteSize::mib(100);
@@ -46,11 +46,5 @@ pub(crate) fn hd_on_path(own: &Utf8Path, env: &Environment) -> Check {
         Some((_, path)) => format!("`hd` on PATH is another program or release ({path})"),
     };
     let dir = own.parent().unwrap_or(own);
-    Check::warning("hd", message).fix(match cfg!(windows) {
-        true => format!(
-            "$env:Path = '{};' + $env:Path",
-            dir.as_str().replace('\'', "''")
-        ),
-        false => format!("export PATH={}:\"$PATH\"", shell_line([dir])),
-    })
+    Check::warning("hd", message).fix(Shell::USERS.put_on_path(dir.as_str()))
 }

@@ -146,7 +146,7 @@ fn vulkan_headers(trial: &Trial, env: &Environment) -> Check {
 fn compiler_cache(ctx: &Context, compiler: Option<&Program>) -> Option<Check> {
     ctx.settings().ok()?;
     let fix = match ctx.env.which("ccache") {
-        Some(_) => "export HLSL_CACHE=ccache".into(),
+        Some(_) => crate::Shell::USERS.export("HLSL_CACHE", "ccache"),
         None => Package::CCACHE.command(&ctx.env),
     };
     Some(match cache::sharing(ctx, compiler.map(|it| &*it.path)) {

@@ -6,7 +6,7 @@ use super::check::{Check, CheckStatus};
 use super::install::Package;
 use crate::context::Context;
 use crate::vulkan::{NO_LAVAPIPE, applied, describe_probe, diagnose, prober, select};
-use crate::{Result, shell_line};
+use crate::{Result, Shell};
 
 /// Windows and macOS have another API for the suite to test with.
 pub(crate) const WITHOUT_VULKAN: CheckStatus = match cfg!(any(windows, target_os = "macos")) {
@@ -86,6 +86,6 @@ fn other_driver(driver: &Driver, probe: &Probe) -> Option<Check> {
         }
         (None, _) => describe_probe(probe),
     };
-    let set_aside = shell_line(["mv", manifest.as_str(), &format!("{manifest}.off")]);
+    let set_aside = Shell::USERS.rename(manifest.as_str(), &format!("{manifest}.off"));
     Some(Check::warning(OTHERS, format!("`{}` {what}", driver.name())).fix(set_aside))
 }

@@ -10,9 +10,9 @@ use super::compiler::CompilerSource;
 use super::subject::Subject;
 use super::{ShaderCompiler, guess};
 use crate::context::Context;
-use crate::quote::shell_text;
+use crate::quote::{posix_words, shell_text};
 use crate::testing::BuiltTests;
-use crate::{Error, Result, shell_line};
+use crate::{Error, Result};
 
 pub(super) fn of_file(
     ctx: &Context,
@@ -98,7 +98,7 @@ fn set_up(script: &Script, steps: &[Invocation], last: &Invocation) -> Vec<Strin
             if (index, end) <= (last.line, last.command)
                 && !work.iter().any(|it| range.contains(it))
             {
-                lines.push(shell_text(pipeline, |word| shell_line([word])));
+                lines.push(shell_text(pipeline, |word| posix_words([word])));
             }
         }
     }

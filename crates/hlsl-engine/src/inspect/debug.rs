@@ -14,9 +14,9 @@ use super::subject::Subject;
 use super::{Debugger, Launch};
 use crate::context::Context;
 use crate::project::{Job, Project};
-use crate::quote::shell_text;
+use crate::quote::{posix_words, shell_text};
 use crate::testing::BuiltTests;
-use crate::{BuildFlags, Engine, Plan, Result, Target, check, shell_line};
+use crate::{BuildFlags, Engine, Plan, Result, Target, check, shell_words};
 
 /// Asks for a test to be prepared for a debugger.
 #[derive(Clone, Debug, Default)]
@@ -135,10 +135,10 @@ fn prepare(
         .find(|(operator, _)| operator == "<");
     let mut stdin = redirect.map(|(_, file)| step.cwd.join(file));
     if let Some(last) = commands[..step.command].last() {
-        let mut line = shell_text(&commands[..step.command], |it| shell_line([it]));
+        let mut line = shell_text(&commands[..step.command], |it| posix_words([it]));
         if last.then == "|" {
             let piped = stdin.insert(format!("{}.stdin", script.temporary).into());
-            line = format!("{line} > {}", shell_line([piped.as_str()]));
+            line = format!("{line} > {}", posix_words([piped.as_str()]));
         }
         lines.push(line);
     }
@@ -179,7 +179,7 @@ fn sources(ctx: &Context, project: &Project, program: &Utf8Path) -> Result<Vec<U
     };
     let build_type = job.build_type(ctx)?.value;
     if !["Debug", "RelWithDebInfo"].contains(&build_type.as_str()) {
-        let name = job.worktree.name();
+        let name = shell_words([job.worktree.name()]);
         ctx.warn(format!(
             "{} is a {build_type} build, with no debug info; `hd link --in {name} --build-type \
              RelWithDebInfo` changes that",

@@ -5,8 +5,9 @@ use hlsl_fs::Environment;
 use serde_json::{Value, json};
 
 use super::DebugOutcome;
+use crate::Result;
 use crate::doctor::Package;
-use crate::{Result, shell_line};
+use crate::quote::posix_words;
 
 /// A debugger.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
@@ -124,13 +125,13 @@ fn gdb_commands(step: &DebugOutcome) -> Vec<String> {
     let input = step
         .stdin
         .iter()
-        .map(|it| format!(" < {}", shell_line([it])));
+        .map(|it| format!(" < {}", posix_words([it])));
     let mut commands = vec![
         format!("set cwd {}", step.cwd),
-        format!("set exec-wrapper env -i {}", shell_line(assignments(step))),
+        format!("set exec-wrapper env -i {}", posix_words(assignments(step))),
         format!(
             "set args {}{}",
-            shell_line(&step.arguments),
+            posix_words(&step.arguments),
             String::from_iter(input)
         ),
         // Most of DXC, and any driver, is in a library that is not loaded yet.

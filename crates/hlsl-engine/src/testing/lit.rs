@@ -10,7 +10,7 @@ use super::inputs::TestInputs;
 use super::{Selected, join};
 use crate::executor::Executor;
 use crate::relay::{Relay, Sieve};
-use crate::{Error, Result};
+use crate::{Error, Result, Shell};
 
 /// A run of lit that has ended, in whatever way.
 pub(crate) struct LitOutcome {
@@ -99,10 +99,11 @@ impl Executor<'_> {
                 "{changes} changed while the tests ran, so these results are from before that edit"
             ));
         }
-        let variables = tests.options.narrowing_variables().join(" ");
+        let variables = tests.options.narrowing_variables();
         if lit.state == RunState::Interrupted && lit.fault.is_none() && !variables.is_empty() {
             (self.ctx).warn(format!(
-                "not every test ran; to run them all: unset {variables}"
+                "not every test ran; to run them all: {}",
+                Shell::USERS.unset(variables)
             ));
         }
         Ok(lit)

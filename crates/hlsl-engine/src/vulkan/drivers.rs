@@ -132,9 +132,9 @@ fn warn_if_overridden(ctx: &Context, recorded: &Selection) -> Option<&'static st
         _ => "",
     };
     ctx.warn(format!(
-        "{first}={} overrides that in this shell{direnv}; to end it: unset {}",
+        "{first}={} overrides that in this shell{direnv}; to end it: {}",
         ctx.env.get(first)?,
-        variables.join(" ")
+        crate::Shell::USERS.unset(&variables)
     ));
     Some(first)
 }

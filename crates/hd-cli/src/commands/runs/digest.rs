@@ -7,7 +7,7 @@ use super::summary::{self, Limits};
 use super::{changes, wording};
 use crate::Context;
 use crate::events::Verbosity;
-use crate::output::{BAD, BOLD, DIM, GOOD, WARN, counted, shell_line};
+use crate::output::{BAD, BOLD, DIM, GOOD, WARN, counted, shell_words};
 
 /// How many lines the summary's lists may take. With the steps before them, a run
 /// that passes then fits one screen, and any other two.
@@ -137,7 +137,7 @@ impl<'a> Digest<'a> {
             let next = match self.unexcused.tests().len() {
                 1 => format!(
                     "`hd show {}` has its commands",
-                    shell_line([test.suite(), test.name()])
+                    shell_words([test.suite(), test.name()])
                 ),
                 _ => format!("`hd show {id}` lists every failure; `hd show TEST` has one's output"),
             };

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use super::summary::{self, Limits};
 use super::wording::{self, test_json, test_name};
 use crate::args::Target;
-use crate::output::{BOLD, DIM, columns, shell_line};
+use crate::output::{BOLD, DIM, Shell, columns, shell_line, shell_words};
 use crate::{Context, Outcome};
 
 #[derive(clap::Args)]
@@ -89,9 +89,9 @@ fn setup_rows(setup: &Setup, run: Option<&Run>) -> Vec<Vec<String>> {
     add("device", Vec::from_iter(setup.device.clone()));
     let variables = (setup.environment.iter()).map(|(name, value)| format!("{name}={value}"));
     add("variables", variables.collect());
-    let lit = (!setup.lit_args.is_empty()).then(|| shell_line(&setup.lit_args));
+    let lit = (!setup.lit_args.is_empty()).then(|| shell_words(&setup.lit_args));
     add("lit", Vec::from_iter(lit));
-    let cmake = setup.cmake_args.iter().map(|word| shell_line([word]));
+    let cmake = setup.cmake_args.iter().map(|word| shell_words([word]));
     add("cmake", cmake.collect());
     rows
 }
@@ -143,13 +143,13 @@ fn script(shown: &RunReport, commands: &[&str]) -> String {
     let variables = shown.setup().into_iter().flat_map(|it| &it.environment);
     let needed = variables.filter(|(name, _)| name.starts_with("VK_"));
     let mut lines: Vec<_> = needed
-        .map(|(name, value)| format!("export {name}={}", shell_line([value])))
+        .map(|(name, value)| Shell::USERS.export(name, value))
         .collect();
     // lit finds `not` and the like on its PATH, beside the compiler.
     let clang = shown.setup().and_then(|setup| setup.compilers.get("clang"));
     if let Some(tools) = clang.and_then(|clang| clang.path.parent()) {
-        lines.push(format!("export PATH={}:\"$PATH\"", shell_line([tools])));
+        lines.push(Shell::USERS.put_on_path(tools.as_str()));
     }
-    lines.extend(commands.iter().map(ToString::to_string));
-    format!("(\n{}\n)\n", lines.join("\n"))
+    lines.extend(commands.iter().map(|it| Shell::USERS.lit_line(it)));
+    Shell::USERS.subshell(&lines) + "\n"
 }

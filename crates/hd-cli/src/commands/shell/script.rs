@@ -3,7 +3,6 @@
 use clap_complete::env::{Bash, EnvCompleter, Fish, Powershell, Zsh};
 use serde_json::json;
 
-use crate::output::shell_line;
 use crate::{Context, Outcome};
 
 /// Holds the shell's name when a completion script runs `hd`.
@@ -42,7 +41,7 @@ enum Shell {
 pub fn print(ctx: &Context, args: &Args) -> Outcome {
     // Never by name, since /usr/bin/hd is hexdump.
     let program = hlsl_fs::canonicalize(std::env::current_exe()?)?;
-    let quoted = shell_line([&program]);
+    let quoted = hlsl_engine::Shell::Posix.words([&program]);
     let script = match args.shell {
         Shell::Bash => registration(&Bash, PROGRAM)?.replace(&format!("\"{PROGRAM}\""), &quoted),
         Shell::Zsh => registration(&Zsh, PROGRAM)?.replace(PROGRAM, &quoted) + WHEN_AUTOLOADED,
@@ -50,7 +49,7 @@ pub fn print(ctx: &Context, args: &Args) -> Outcome {
         Shell::Powershell => {
             // It is inside a here-string, which is expanded before it is parsed.
             let text = program.as_str().replace('`', "``").replace('$', "`$");
-            let quoted = format!("'{}'", text.replace('\'', "''"));
+            let quoted = hlsl_engine::Shell::PowerShell.words([text]);
             registration(&Powershell, PROGRAM)?.replace(PROGRAM, &quoted)
         }
     };

@@ -6,7 +6,7 @@ use hlsl_engine::describe_source;
 use hlsl_vk::{Driver, Probe, Selection, Source};
 use serde_json::{Value, json};
 
-use crate::output::{BAD, BOLD, DIM, columns, shell_line};
+use crate::output::{BAD, BOLD, DIM, Shell, columns};
 use crate::{Context, Outcome};
 
 #[derive(clap::Args)]
@@ -52,8 +52,8 @@ fn export(ctx: &Context, selection: &Selection) -> Outcome {
     let result = json!({ "variables": BTreeMap::from_iter(variables.clone()) });
     ctx.out.result(result, || {
         let line = |(name, value): (&str, Option<&str>)| match value {
-            Some(value) => format!("export {name}={}\n", shell_line([value])),
-            None => format!("unset {name}\n"),
+            Some(value) => Shell::Posix.export(name, value) + "\n",
+            None => Shell::Posix.unset([name]) + "\n",
         };
         variables.into_iter().map(line).collect()
     })

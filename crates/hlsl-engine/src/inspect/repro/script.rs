@@ -7,8 +7,7 @@ use hlsl_build::lit::{Invocation, Script};
 use hlsl_triage::{Stage, TestResult};
 
 use super::places::Places;
-use crate::quote::shell_text;
-use crate::shell_line;
+use crate::quote::{posix_words, shell_text};
 use crate::testing::validation::{LAYER, VALIDATOR_OPTIONS};
 
 const TEMPLATE: &str = include_str!("run.sh");
@@ -55,7 +54,7 @@ impl RunScript {
             }
             let text = match line.commands.as_slice() {
                 [] => places.hide(&line.text),
-                commands => shell_text(commands, |word| shell_line([places.hide(word)])),
+                commands => shell_text(commands, |word| posix_words([places.hide(word)])),
             };
             lines.push((
                 text,
@@ -69,7 +68,7 @@ impl RunScript {
             if let Some(module) = invalid.and_then(|it| written(&it.module)) {
                 let words = ["spirv-val"].into_iter().chain(VALIDATOR_OPTIONS);
                 lines.push((
-                    shell_line(words.chain([places.hide(module).as_str()])),
+                    posix_words(words.chain([places.hide(module).as_str()])),
                     false,
                 ));
                 (invalid, reported) = (None, Some(lines.len() - 1));
@@ -108,7 +107,7 @@ impl RunScript {
             text += "needs_compiler\n";
         }
         if !self.driver.is_empty() {
-            text += &format!("use_driver {}\n", shell_line([&self.driver]));
+            text += &format!("use_driver {}\n", posix_words([&self.driver]));
         }
         if self.has_layer {
             text += &format!("export VK_INSTANCE_LAYERS={LAYER}\n");
@@ -118,7 +117,7 @@ impl RunScript {
                 text += "has_reached_failure=1\n";
             }
             let runner = if *only_compiles { "compile" } else { "run" };
-            text += &format!("{runner} {}\n", shell_line([line]));
+            text += &format!("{runner} {}\n", posix_words([line]));
         }
         text + "echo 'Every command passed: the failure is not reproduced.' >&2\n"
     }
