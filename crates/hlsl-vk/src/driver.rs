@@ -38,6 +38,8 @@ pub enum Problem {
     NotJson,
     #[error("its path holds the character that separates the loader's list of manifests")]
     SeparatorInPath,
+    #[error("the loader cannot load its library: {0}")]
+    Refused(String),
 }
 
 #[derive(Deserialize)]
@@ -87,6 +89,20 @@ impl Driver {
         self.problem.as_ref()
     }
 
+    /// Whether the system searches for its library, so that no file shows if it is there.
+    pub(crate) fn is_searched_for(&self) -> bool {
+        self.library().is_some_and(|library| {
+            // The dynamic linker expands these, which multilib packages use.
+            let text = library.as_str().replace('{', "");
+            let has_token = ["$LIB", "$PLATFORM", "$ORIGIN"].map(|token| text.contains(token));
+            !text.contains(std::path::is_separator) || has_token.contains(&true)
+        })
+    }
+
+    pub(crate) fn refuse(&mut self, why: &str) {
+        self.problem = Some(Problem::Refused(why.into()));
+    }
+
     /// Makes this the only driver that the loader sees.
     pub(crate) fn pin(&self, env: &mut Environment) {
         env.set(DRIVER_FILES, &self.manifest);
@@ -103,7 +119,7 @@ impl Driver {
             return Err(Problem::Malformed("`library_path` is empty".into()));
         }
         let is_bare = !icd.library_path.as_str().contains(std::path::is_separator);
-        let library = self.library.insert(if is_bare {
+        self.library = Some(if is_bare {
             icd.library_path
         } else {
             // The loader does not follow a symlinked manifest to its directory.
@@ -111,10 +127,9 @@ impl Driver {
         });
         other_architecture(architecture::foreign_by_name(&self.manifest))?;
         other_architecture((icd.library_arch.as_deref()).and_then(architecture::foreign_by_bits))?;
-        // The dynamic linker expands `$LIB`, which multilib packages use.
-        if !is_bare && !library.as_str().replace('{', "").contains("$LIB") {
+        if let Some(library) = self.library().filter(|_| !self.is_searched_for()) {
             if !library.is_file() {
-                return Err(Problem::MissingLibrary(library.clone()));
+                return Err(Problem::MissingLibrary(library.into()));
             }
             other_architecture(architecture::foreign_by_library(library))?;
         }

@@ -2,8 +2,9 @@ use camino::{Utf8Path, Utf8PathBuf};
 use hlsl_fs::Environment;
 
 use crate::driver::{FILTERS, LAVAPIPE};
+use crate::drivers::LastResort;
 use crate::{CHOICE, DRIVER_FILES, ICD_DIR, ICD_FILENAMES};
-use crate::{Driver, Drivers, EnvFile, Error, Result};
+use crate::{Driver, Drivers, EnvFile, Error, Prober, Result};
 
 const SYSTEM: &str = "system";
 
@@ -32,6 +33,7 @@ pub enum Source {
 pub struct Selection {
     target: Target,
     source: Source,
+    passed_over: Vec<Driver>,
 }
 
 #[derive(Clone, Debug)]
@@ -46,14 +48,29 @@ impl Selection {
     /// The choice in force. The first of these wins: `requested`, a
     /// `VK_DRIVER_FILES` that the user set, `HLSL_VK_DRIVER`, the same in
     /// `env_file`, a `VK_ICD_FILENAMES` that stands alone, lavapipe, `system`.
+    ///
+    /// This reads files and loads nothing, so it trusts a library's bare name.
     pub fn resolve(
         requested: Option<&str>,
         env_file: Option<&EnvFile>,
         cwd: &Utf8Path,
         env: &Environment,
     ) -> Result<Self> {
+        Self::resolve_with(None, requested, env_file, cwd, env)
+    }
+
+    /// The same, but with a `prober` a name passes over the manifests whose
+    /// libraries the real loader cannot load.
+    pub fn resolve_with(
+        prober: Option<&Prober>,
+        requested: Option<&str>,
+        env_file: Option<&EnvFile>,
+        cwd: &Utf8Path,
+        env: &Environment,
+    ) -> Result<Self> {
+        let search = Search { env, prober };
         if let Some(name) = requested {
-            return Self::named(name, cwd, env);
+            return Self::look_up(name, Source::Flag, cwd, search);
         }
         if let Some(list) = users_driver_files(env) {
             return Ok(Self::users_list(DRIVER_FILES, list, env));
@@ -65,26 +82,22 @@ impl Selection {
                 Some(Ok((file, Some(same)))) if same == name => file.directory(),
                 _ => cwd,
             };
-            return Self::look_up(name, Source::Env(CHOICE), base, env);
+            return Self::look_up(name, Source::Env(CHOICE), base, search);
         }
         if let Some((file, Some(name))) = Option::<Result<_>>::transpose(recorded)? {
             let source = Source::File(file.path().into());
-            return Self::look_up(&name, source, file.directory(), env);
+            return Self::look_up(&name, source, file.directory(), search);
         }
         if let (None, Some(list)) = (env.get(DRIVER_FILES), env.get(ICD_FILENAMES)) {
             return Ok(Self::users_list(ICD_FILENAMES, list, env));
         }
-        let fallback = Self {
-            target: Target::System,
-            source: Source::DefaultMissing,
-        };
-        Ok(Self::look_up(LAVAPIPE, Source::Default, cwd, env).unwrap_or(fallback))
+        Self::by_default(search)
     }
 
     /// The choice of `system`, a short name, or a manifest's path, which may be
     /// relative to `cwd`.
     pub fn named(name: &str, cwd: &Utf8Path, env: &Environment) -> Result<Self> {
-        Self::look_up(name, Source::Flag, cwd, env)
+        Self::resolve(Some(name), None, cwd, env)
     }
 
     /// Whether a choice is a manifest's path, and not a name.
@@ -126,6 +139,11 @@ impl Selection {
         }
     }
 
+    /// The manifests that the name would have meant, but for their problems.
+    pub fn passed_over(&self) -> &[Driver] {
+        &self.passed_over
+    }
+
     /// Makes the choice hold for the programs that `env` starts, those that use
     /// this crate included.
     pub fn apply(&self, env: &mut Environment) {
@@ -158,52 +176,91 @@ impl Selection {
     }
 
     fn users_list(variable: &'static str, list: &str, env: &Environment) -> Self {
+        let target = Target::UsersList(list.into(), Drivers::listed_in(env, variable));
+        Self::new(target, Source::Env(variable))
+    }
+
+    fn system(source: Source) -> Self {
+        Self::new(Target::System, source)
+    }
+
+    fn new(target: Target, source: Source) -> Self {
         Self {
-            target: Target::UsersList(list.into(), Drivers::listed_in(env, variable)),
-            source: Source::Env(variable),
+            target,
+            source,
+            passed_over: Vec::new(),
         }
     }
 
-    fn look_up(name: &str, source: Source, base: &Utf8Path, env: &Environment) -> Result<Self> {
+    fn look_up(name: &str, source: Source, base: &Utf8Path, search: Search) -> Result<Self> {
         if name.eq_ignore_ascii_case(SYSTEM) {
-            let target = Target::System;
-            return Ok(Self { target, source });
-        }
-        let driver = if Self::is_path(name) {
+            return Ok(Self::system(source));
+        } else if Self::is_path(name) {
             // Only the directory is resolved: a library's relative path starts
             // from where a symlinked manifest stands.
             let path = base.join(name);
             let directory = hlsl_fs::resolve_path(path.parent().unwrap_or(base));
-            Driver::read(directory.join(path.file_name().unwrap_or_default()))
-        } else {
-            find_by_name(name, &source, env)?
-        };
-        if let Some(problem) = driver.problem() {
-            return Err(Error::Unusable {
+            let manifest = directory.join(path.file_name().unwrap_or_default());
+            return Self::pinned(Driver::read(manifest), source);
+        }
+        let drivers = search.drivers(name, LastResort::LastManifest)?;
+        let driver = (drivers.find(name)).ok_or_else(|| no_such_driver(name, &source, &drivers))?;
+        Ok(Self {
+            passed_over: drivers.passed_over(name),
+            ..Self::pinned(driver.clone(), source)?
+        })
+    }
+
+    fn by_default(search: Search) -> Result<Self> {
+        let drivers = search.drivers(LAVAPIPE, LastResort::Nothing)?;
+        let lavapipe = drivers.find(LAVAPIPE).cloned();
+        let pinned = lavapipe.and_then(|it| Self::pinned(it, Source::Default).ok());
+        Ok(Self {
+            passed_over: drivers.passed_over(LAVAPIPE),
+            ..pinned.unwrap_or(Self::system(Source::DefaultMissing))
+        })
+    }
+
+    fn pinned(driver: Driver, source: Source) -> Result<Self> {
+        match driver.problem() {
+            None => Ok(Self::new(Target::Pinned(driver), source)),
+            Some(problem) => Err(Error::Unusable {
                 manifest: driver.manifest().into(),
                 problem: problem.clone(),
                 chosen_by: source,
-            });
+            }),
         }
-        let target = Target::Pinned(driver);
-        Ok(Self { target, source })
     }
 }
 
-fn find_by_name(name: &str, source: &Source, env: &Environment) -> Result<Driver> {
-    let drivers = Drivers::discover(env);
-    drivers.find(name).cloned().ok_or_else(|| {
-        let mut available: Vec<String> = drivers.usable().map(|it| it.name().into()).collect();
-        available.sort();
-        available.dedup();
-        available.push(SYSTEM.into());
-        Error::NoSuchDriver {
-            name: name.into(),
-            chosen_by: source.clone(),
-            near: hlsl_fs::near_misses(name, &available),
-            available,
+/// Where a name's manifests are looked for, and what may try them.
+#[derive(Clone, Copy)]
+struct Search<'a> {
+    env: &'a Environment,
+    prober: Option<&'a Prober>,
+}
+
+impl Search<'_> {
+    fn drivers(self, name: &str, last_resort: LastResort) -> Result<Drivers> {
+        let mut drivers = Drivers::discover(self.env);
+        if let Some(prober) = self.prober {
+            drivers.try_in_turn(name, last_resort, prober, self.env)?;
         }
-    })
+        Ok(drivers)
+    }
+}
+
+fn no_such_driver(name: &str, source: &Source, drivers: &Drivers) -> Error {
+    let mut available: Vec<String> = drivers.usable().map(|it| it.name().into()).collect();
+    available.sort();
+    available.dedup();
+    available.push(SYSTEM.into());
+    Error::NoSuchDriver {
+        name: name.into(),
+        chosen_by: source.clone(),
+        near: hlsl_fs::near_misses(name, &available),
+        available,
+    }
 }
 
 /// `VK_DRIVER_FILES`, unless a dev shell or [`Selection::exports`] set it.

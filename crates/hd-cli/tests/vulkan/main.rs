@@ -5,5 +5,6 @@
 mod choosing;
 mod doctor;
 mod faulty;
+mod passing_over;
 mod probing;
 mod suites;

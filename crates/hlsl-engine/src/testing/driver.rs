@@ -6,7 +6,7 @@ use camino::Utf8Path;
 use hlsl_fs::Environment;
 use hlsl_process::CancelToken;
 use hlsl_triage::{Failure, RunState, Stage, Status};
-use hlsl_vk::{Device, Probe, ProbeStatus, Prober, Selection, Source};
+use hlsl_vk::{Device, Probe, ProbeStatus, Prober, Selection};
 
 use super::Selected;
 use super::built::BuiltTests;
@@ -127,8 +127,8 @@ impl TestDriver {
         journal: Option<&Utf8Path>,
     ) -> Result<LitOutcome> {
         let (ctx, used) = (executor.ctx, self.used_by(tests));
-        if used.is_some_and(|it| *it.source() == Source::DefaultMissing) {
-            ctx.note(vulkan::NO_LAVAPIPE);
+        if let Some(selection) = used {
+            vulkan::explain(ctx, selection);
         }
         let stop = used.map_or(&ctx.cancel, |_| &running.stop);
         if self.validated == Scope::Everything && used.is_none() {

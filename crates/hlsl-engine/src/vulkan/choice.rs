@@ -2,7 +2,7 @@ use std::num::NonZeroU16;
 use std::time::Duration;
 
 use hlsl_fs::Environment;
-use hlsl_vk::{EnvFile, Prober, Selection};
+use hlsl_vk::{Drivers, EnvFile, Prober, Problem, Selection, Source};
 use hlsl_worktree::Workspace;
 
 use crate::context::Context;
@@ -17,7 +17,42 @@ pub(super) fn env_file(workspace: &Workspace) -> EnvFile {
 
 pub(crate) fn select(ctx: &Context, flag: Option<&str>) -> Result<Selection> {
     let file = ctx.workspace_if_any()?.map(env_file);
-    Ok(Selection::resolve(flag, file.as_ref(), &ctx.cwd, &ctx.env)?)
+    select_by(ctx, flag, file.as_ref())
+}
+
+/// With no prober the files alone decide; what needs one says why there is none.
+pub(super) fn select_by(
+    ctx: &Context,
+    flag: Option<&str>,
+    file: Option<&EnvFile>,
+) -> Result<Selection> {
+    let prober = prober(ctx).ok();
+    Ok(Selection::resolve_with(
+        prober.as_ref(),
+        flag,
+        file,
+        &ctx.cwd,
+        &ctx.env,
+    )?)
+}
+
+pub(super) fn discover(ctx: &Context) -> Drivers {
+    let tried = prober(ctx).and_then(|it| Ok(Drivers::discover_with(&it, &ctx.env)?));
+    tried.unwrap_or_else(|_| Drivers::discover(&ctx.env))
+}
+
+/// Says why the choice is not the one that might be expected. Distributions install
+/// manifests for other architectures as a matter of course.
+pub(crate) fn explain(ctx: &Context, selection: &Selection) {
+    for driver in selection.passed_over() {
+        match driver.problem() {
+            None | Some(Problem::OtherArchitecture(_)) => {}
+            Some(problem) => ctx.note(format!("passed over {}: {problem}", driver.manifest())),
+        }
+    }
+    if *selection.source() == Source::DefaultMissing {
+        ctx.note(NO_LAVAPIPE);
+    }
 }
 
 pub(crate) fn applied(ctx: &Context, selection: &Selection) -> Environment {

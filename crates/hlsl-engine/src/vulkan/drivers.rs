@@ -1,9 +1,9 @@
 //! Listing, trying and choosing drivers.
 
 use camino::Utf8PathBuf;
-use hlsl_vk::{Driver, Drivers, Probe, Selection, Source};
+use hlsl_vk::{Driver, Probe, Selection};
 
-use super::choice::{NO_LAVAPIPE, applied, env_file, prober, select};
+use super::choice::{applied, discover, env_file, explain, prober, select, select_by};
 use super::fault::diagnose;
 use crate::context::Context;
 use crate::{Engine, Error, Plan, Result};
@@ -47,10 +47,9 @@ pub struct DriverChange {
 impl Engine {
     /// The driver with this name, or with none the chosen one.
     pub fn driver(&self, name: Option<&str>) -> Result<Selection> {
-        let selection = select(&Context::of(self), name)?;
-        if *selection.source() == Source::DefaultMissing {
-            self.note(NO_LAVAPIPE);
-        }
+        let ctx = Context::of(self);
+        let selection = select(&ctx, name)?;
+        explain(&ctx, &selection);
         Ok(selection)
     }
 
@@ -63,15 +62,20 @@ impl Engine {
         Ok((probe, fault))
     }
 
-    /// Lists the drivers, loading none. A broken choice is only a warning, since
-    /// this is where it sends people.
+    /// Lists the drivers, loading only those that decide what a name means. A broken
+    /// choice is only a warning, since this is where it sends people.
     pub fn drivers(&self) -> DriverList {
         let selection = self.driver(None).inspect_err(|error| self.warn(error)).ok();
-        let found = Drivers::discover(&self.env);
+        let found = discover(&Context::of(self));
+        let passed_over = selection.as_ref().map_or(&[][..], Selection::passed_over);
         let chosen = selection.as_ref().and_then(Selection::driver);
         let unlisted = chosen.filter(|chosen| !found.all().contains(chosen));
         let status = |driver: &Driver| DriverStatus {
-            driver: driver.clone(),
+            driver: (passed_over
+                .iter()
+                .find(|it| it.manifest() == driver.manifest()))
+            .unwrap_or(driver)
+            .clone(),
             is_shadowed: found.find(driver.name()).is_some_and(|it| it != driver),
             probe: None,
         };
@@ -94,7 +98,8 @@ impl Engine {
     pub fn plan_use_driver(&self, name: &str) -> Result<Plan<DriverChange>> {
         let ctx = Context::of(self);
         let file = env_file(ctx.workspace()?);
-        let selection = Selection::named(name, &ctx.cwd, &ctx.env)?;
+        let selection = select_by(&ctx, Some(name), None)?;
+        explain(&ctx, &selection);
         // A name goes on working when an upgrade moves its manifest.
         let value = match selection.driver() {
             Some(driver) if Selection::is_path(name) => driver.manifest().to_string(),
@@ -123,7 +128,7 @@ impl Engine {
 fn warn_if_overridden(ctx: &Context, recorded: &Selection) -> Option<&'static str> {
     let variables = Selection::overriding_variables(&ctx.env);
     let &first = variables.first()?;
-    let in_force = Selection::resolve(None, None, &ctx.cwd, &ctx.env);
+    let in_force = select_by(ctx, None, None);
     if in_force.is_ok_and(|it| (it.name(), it.driver()) == (recorded.name(), recorded.driver())) {
         return None;
     }

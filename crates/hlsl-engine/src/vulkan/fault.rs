@@ -2,9 +2,9 @@
 
 use std::fmt;
 
-use hlsl_vk::{Culprit, Drivers, Probe, ProbeStatus, Selection, Source};
+use hlsl_vk::{Culprit, Probe, ProbeStatus, Selection, Source};
 
-use super::choice::{applied, prober};
+use super::choice::{applied, discover, prober};
 use crate::Error;
 use crate::context::Context;
 
@@ -95,13 +95,10 @@ pub(crate) fn diagnose(ctx: &Context, selection: &Selection, probe: &Probe) -> E
 
 /// `None` when there is no culprit.
 pub(crate) fn blame(ctx: &Context, selection: &Selection, culprits: Vec<Culprit>) -> Option<Error> {
-    let lavapipe_works = Drivers::discover(&ctx.env)
-        .find("lavapipe")
-        .is_some_and(|lavapipe| {
-            let is_it =
-                |culprit: &Culprit| matches!(culprit, Culprit::Driver(it, _) if it == lavapipe);
-            lavapipe.problem().is_none() && !culprits.iter().any(is_it)
-        });
+    let lavapipe_works = discover(ctx).find("lavapipe").is_some_and(|lavapipe| {
+        let is_it = |culprit: &Culprit| matches!(culprit, Culprit::Driver(it, _) if it == lavapipe);
+        lavapipe.problem().is_none() && !culprits.iter().any(is_it)
+    });
     (!culprits.is_empty()).then(|| {
         Error::Culprits(Blame {
             culprits,

@@ -4,7 +4,7 @@ mod choice;
 mod drivers;
 mod fault;
 
-pub(crate) use choice::{NO_LAVAPIPE, applied, build_environment, prober, select};
+pub(crate) use choice::{NO_LAVAPIPE, applied, build_environment, explain, prober, select};
 pub use drivers::{DriverChange, DriverList, DriverStatus};
 pub use fault::{Blame, describe_source};
 pub(crate) use fault::{blame, describe_probe, diagnose};

@@ -11,7 +11,7 @@ use crate::{Context, Outcome};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// Print the variables for a POSIX shell or .envrc, and load no driver
+    /// Print the variables for a POSIX shell or .envrc, and show no device
     #[arg(long)]
     export: bool,
     /// Show this driver instead of the chosen one
@@ -30,6 +30,11 @@ pub fn run(ctx: &Context, args: &Args) -> Outcome {
     json["loader_version"] = json!(probe.loader_version());
     json["device"] = json!(probe.suite_device(&ctx.env));
     json["devices"] = json!(probe.devices());
+    let passed_over = selection.passed_over().iter().map(|driver| {
+        let problem = driver.problem().map(ToString::to_string);
+        json!({ "manifest": driver.manifest(), "problem": problem })
+    });
+    json["passed_over"] = passed_over.collect();
     json["problem"] = json!(fault.as_ref().map(ToString::to_string));
     ctx.out.result(json, || text(ctx, &selection, &probe))?;
     Ok(fault.map_or(Ok(()), Err)?)
