@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use super::stand_in;
+
 /// Options whose value is joined to them or is the next word.
 const SHORT: [&str; 9] = ["-D", "-U", "-C", "-G", "-T", "-A", "-S", "-H", "-B"];
 /// Options whose value follows a `=` or is the next word.
@@ -58,7 +60,7 @@ pub(super) enum Argument {
 impl Argument {
     /// Pairs options with their values. The error is an option that has none.
     pub(super) fn parse(words: &[String]) -> Result<Vec<Self>, &'static str> {
-        let mut words = words.iter();
+        let mut words = words.iter().peekable();
         let mut arguments = Vec::new();
         while let Some(word) = words.next() {
             let short = SHORT.iter().find(|flag| word.starts_with(*flag));
@@ -70,6 +72,14 @@ impl Argument {
                 continue;
             };
             let value = match &word[flag.len()..] {
+                // An empty variable left this with no value, and the next option is not one.
+                "" if words.peek().is_some_and(|next| next.starts_with('-')) => {
+                    arguments.push(Self::Option {
+                        flag,
+                        value: String::new(),
+                    });
+                    continue;
+                }
                 "" => words.next().ok_or(flag)?,
                 joined => joined.strip_prefix('=').unwrap_or(joined),
             };
@@ -139,6 +149,8 @@ impl Argument {
         let is_switch = SWITCHES.iter().any(|switch| word.starts_with(switch));
         let belongs = !word.starts_with('-') || (holds_options && !is_switch);
         match self {
+            _ if stand_in::leading_word(word).is_some() => false,
+            Self::Option { value, .. } if value == "Ninja" && word != "Multi-Config" => false,
             Self::Define { value, .. } | Self::Option { flag: "-G", value } if belongs => {
                 value.push(' ');
                 value.push_str(word);

@@ -4,7 +4,7 @@ use super::argument::Argument;
 use super::layout::{Checkouts, Layout};
 use super::note::{self, Note, NoteKind};
 use super::places::{Places, tidy};
-use super::{Command, Difference, Error, difference};
+use super::{Command, Difference, Error, difference, source, stand_in, unread};
 use crate::{Template, TemplateName};
 
 /// A command, made fit to run here.
@@ -19,7 +19,7 @@ pub struct Imported {
 impl Command {
     /// The source directory on the reporter's machine, if the command names one.
     pub fn source(&self) -> Option<String> {
-        take_source(&mut Argument::parse(self.arguments()).ok()?)
+        Some(source::take(&mut Argument::parse(self.arguments()).ok()?)?.directory)
     }
 
     /// The project that the command configures, if it shows that.
@@ -27,7 +27,12 @@ impl Command {
         let source = tidy(&self.source().unwrap_or_default()).to_ascii_lowercase();
         let directory = source.rsplit('/').next().unwrap_or("");
         let mentions = |part: &str| self.arguments().iter().any(|word| word.contains(part));
-        let is_named = |names: &[&str]| names.iter().any(|name| directory.starts_with(name));
+        // `<path to the offload test suite>` has the name anywhere in it.
+        let described = stand_in::leading_word(directory)
+            .map_or(String::new(), |it| it.replace([' ', '_'], "-"));
+        let is_named = |names: &[&str]| {
+            (names.iter()).any(|name| directory.starts_with(name) || described.contains(name))
+        };
         if is_named(&["directxshadercompiler", "directx-shader-compiler", "dxc"])
             || mentions("PredefinedParams.cmake")
         {
@@ -53,18 +58,18 @@ impl Command {
             template,
             source: None,
             flags: Vec::new(),
-            notes: Vec::new(),
+            notes: self.notes.clone(),
         };
-        let their_source = take_source(&mut arguments);
+        let found = source::take(&mut arguments);
+        let their_source = found.as_ref().map(|it| it.directory.as_str());
         let arguments = imported.rejoin(arguments);
-        let layout = Layout::new(&arguments, their_source.as_deref(), template, checkouts);
+        let layout = Layout::new(&arguments, their_source, template, checkouts);
         imported.source = layout.subproject.clone().filter(|name| name != "llvm");
         if template == TemplateName::Llvm && layout.subproject.is_none() {
-            let theirs = their_source.as_deref().unwrap_or(".");
+            let theirs = their_source.unwrap_or(".");
             imported.note(NoteKind::UnknownSource, theirs);
-        }
-        for name in &self.variables {
-            imported.note(NoteKind::Variable, name);
+        } else if let Some(guess) = found.as_ref().filter(|it| it.is_guess) {
+            imported.note(NoteKind::GuessedSource, &guess.directory);
         }
         // Otherwise an `install` target would write to the system.
         if !arguments
@@ -84,7 +89,9 @@ impl Command {
                 imported.add(argument, &layout);
             }
         }
-        imported.notes.sort_by_key(|note| note.kind);
+        imported
+            .notes
+            .sort_by_key(|note| (!note.kind.is_left_out(), note.kind));
         Ok(imported)
     }
 }
@@ -120,6 +127,17 @@ impl Imported {
         self.notes.push(Note { kind, argument });
     }
 
+    /// A stray quote can put options into a value that is replaced by ours.
+    fn note_swallowed(&mut self, theirs: &str, ours: &str) {
+        if theirs
+            .lines()
+            .any(|line| unread::options_in(line).is_some())
+            && ours.lines().all(|line| unread::options_in(line).is_none())
+        {
+            self.note(NoteKind::Stray, theirs);
+        }
+    }
+
     fn rejoin(&mut self, arguments: Vec<Argument>) -> Vec<Argument> {
         let mut whole = Vec::new();
         let mut pieces = arguments.into_iter().peekable();
@@ -136,11 +154,15 @@ impl Imported {
     fn add(&mut self, argument: &Argument, layout: &Layout) {
         let (name, value) = match argument {
             Argument::Option {
-                flag: "-S" | "-B", ..
-            } => return,
+                flag: "-S" | "-B",
+                value,
+            } => return self.note_swallowed(value, ""),
             Argument::Option {
                 flag: "--preset", ..
             } => return self.note(NoteKind::MissingFile, argument),
+            Argument::Word(word) if stand_in::is_in(word) => {
+                return self.note(NoteKind::NoValue, argument);
+            }
             _ if argument.is_malformed() => return self.note(NoteKind::Stray, argument),
             Argument::Word(word) => ("", word.as_str()),
             Argument::Option { flag, value } => (*flag, value.as_str()),
@@ -161,6 +183,10 @@ impl Imported {
         } else {
             layout.relocate(name, value)
         };
+        self.note_swallowed(value, &ours);
+        if note::lacks_value(name, &ours) {
+            return self.note(NoteKind::NoValue, argument);
+        }
         for kind in note::about(name, &ours) {
             self.note(kind, argument);
         }
@@ -185,29 +211,4 @@ fn needs_other_generator(argument: &Argument, uses_ninja: bool) -> bool {
             sets(argument, "CMAKE_GENERATOR_PLATFORM") || sets(argument, "CMAKE_GENERATOR_TOOLSET")
         }
     }
-}
-
-/// The `-S` directory, or else the bare word that is the source: one that
-/// cannot be the rest of an unquoted value, or failing that the last.
-fn take_source(arguments: &mut [Argument]) -> Option<String> {
-    if let Some(source) = arguments
-        .iter()
-        .rev()
-        .find_map(|argument| argument.value_of("-S"))
-    {
-        return Some(source.into());
-    }
-    let rank = |at: usize| {
-        let word = arguments[at].operand()?;
-        let is_path = word.contains(['/', '\\', '$', '%']) || word.starts_with('.');
-        let is_first = at == 0 && (is_path || word == "llvm");
-        Some((is_first, is_path || word == "llvm", at))
-    };
-    let (_, _, at) = (0..arguments.len()).filter_map(rank).max()?;
-    let value = arguments[at].to_string();
-    arguments[at] = Argument::Option {
-        flag: "-S",
-        value: value.clone(),
-    };
-    Some(value)
 }

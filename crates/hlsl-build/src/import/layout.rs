@@ -4,6 +4,7 @@ use camino::{Utf8Path, Utf8PathBuf};
 
 use super::argument::Argument;
 use super::places::{Places, tidy};
+use super::stand_in;
 use crate::TemplateName;
 
 /// Variables that name another checkout, with the placeholder for ours.
@@ -125,7 +126,14 @@ impl<'a> Layout<'a> {
                 .map(|rest| rest.trim_start_matches('/'));
             // A cache script is known by its place in any copy of its checkout.
             let scripts = tails(&path).filter(|tail| tail.contains("cmake/"));
-            let mut candidates = below_top.into_iter().chain(scripts);
+            // `<path to clang>/cmake/…` names its subproject only in words.
+            let described = ["clang", "llvm"].into_iter().filter_map(|subproject| {
+                let place = stand_in::leading(&path)?;
+                let names_it = place.to_ascii_lowercase().contains(subproject);
+                names_it.then(|| format!("{subproject}{}", &path[place.len()..]))
+            });
+            let mut candidates =
+                (below_top.into_iter().chain(scripts).map(String::from)).chain(described);
             let tail = candidates.find(|tail| {
                 !tail.contains("..") && checkout.is_some_and(|top| top.join(tail).is_file())
             })?;

@@ -40,3 +40,8 @@ pub(super) fn bare(text: &str) -> String {
 pub(super) fn first(text: &str) -> &str {
     text.split('\n').next().unwrap_or(text)
 }
+
+/// A space within a line, or a character of no width that a web page left there.
+pub(super) fn is_blank(c: char) -> bool {
+    (c.is_whitespace() && c != '\n') || matches!(c, '\u{200b}' | '\u{feff}')
+}

@@ -1,5 +1,5 @@
 //! Reads cmake commands out of pasted text, and turns one into a profile.
-//! Nothing here runs a program or expands a variable.
+//! Nothing here runs a program, or reads a variable of the environment.
 //!
 //! ```
 //! use hlsl_build::TemplateName;
@@ -13,6 +13,8 @@
 
 mod argument;
 mod command;
+mod continuation;
+mod definitions;
 mod difference;
 mod error;
 mod imported;
@@ -22,7 +24,11 @@ mod note;
 mod places;
 mod save;
 mod shell;
+mod source;
+mod stand_in;
+mod unread;
 mod words;
+mod wrappers;
 
 pub use command::{Command, commands};
 pub use difference::Difference;

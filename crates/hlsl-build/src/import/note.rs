@@ -6,6 +6,8 @@ use std::fmt;
 use camino::Utf8Path;
 use serde::Serialize;
 
+use super::stand_in;
+
 /// How the names of variables that hold a program end.
 const PROGRAM_SUFFIXES: &[&str] = &[
     "_COMPILER",
@@ -23,7 +25,7 @@ const PROGRAM_SUFFIXES: &[&str] = &[
     "_OBJCOPY",
     "_OBJDUMP",
     "_EXTERNAL_LIT",
-    "_CLANG_TIDY",
+    "CLANG_TIDY",
     "_CPPCHECK",
     "_CPPLINT",
     "_INCLUDE_WHAT_YOU_USE",
@@ -67,6 +69,17 @@ pub enum NoteKind {
     Unexpanded,
     Rejoined,
     UnknownSource,
+    NoValue,
+    Comment,
+    AfterEnd,
+    FilledIn,
+    GuessedSource,
+}
+
+impl NoteKind {
+    pub(super) fn is_left_out(self) -> bool {
+        self <= Self::Variable || matches!(self, Self::NoValue | Self::Comment | Self::AfterEnd)
+    }
 }
 
 impl fmt::Display for NoteKind {
@@ -76,6 +89,11 @@ impl fmt::Display for NoteKind {
             Self::OtherGenerator => "Left out, because the build uses Ninja",
             Self::Stray => "Left out, because it is neither a whole option nor the source",
             Self::Variable => "Left out, because a profile sets no environment variable",
+            Self::NoValue => "Left out, because the text does not say what it stands for",
+            Self::Comment => "Left out, because it is in a comment",
+            Self::AfterEnd => "Left out, because the command ends before it",
+            Self::FilledIn => "Filled in with the one value that the text gives",
+            Self::GuessedSource => "Taken for the source directory",
             Self::Program => "Kept, and names a program or script that will run",
             Self::ForeignTriple => "Kept, and names a system other than this one",
             Self::MissingPath => "Kept, and names a path that is not here",
@@ -92,19 +110,35 @@ pub(super) fn about(name: &str, value: &str) -> impl Iterator<Item = NoteKind> {
         let is_absolute = path.starts_with('/') || matches!(path.get(1..3), Some(":\\" | ":/"));
         is_absolute && !name.contains("FLAGS") && !Utf8Path::new(path).exists()
     };
-    let text = value.replace("${HD_", "").replace("$ORIGIN", "");
+    let text = theirs(value);
     let found = [
         (NoteKind::Program, names_program(name, value)),
         (NoteKind::ForeignTriple, is_foreign(name, value, ARCH, OS)),
         (NoteKind::MissingPath, value.split(';').any(is_missing)),
         (
             NoteKind::Unexpanded,
-            text.contains(['$', '`']) || text.starts_with('~'),
+            text.contains(['$', '`'])
+                || text.starts_with('~')
+                || stand_in::all(&text).next().is_some(),
         ),
     ];
     found
         .into_iter()
         .filter_map(|(kind, holds)| holds.then_some(kind))
+}
+
+/// Whether a variable cannot work with this value in the profile, which stood for another.
+pub(super) fn lacks_value(name: &str, value: &str) -> bool {
+    let text = theirs(value);
+    let must_be_real = name == "CMAKE_BUILD_TYPE" || is_for_program(name) || is_for_triple(name);
+    stand_in::is_in(name)
+        || stand_in::is_unfilled(&text)
+        || (must_be_real && stand_in::is_in(&text))
+}
+
+/// A value in which our placeholders, and the linker's, no longer look like variables.
+fn theirs(value: &str) -> String {
+    value.replace("${HD_", "").replace("$ORIGIN", "")
 }
 
 /// CMake's spellings of true and false.
@@ -116,9 +150,17 @@ pub(super) fn boolean(value: &str) -> Option<bool> {
     }
 }
 
+fn is_for_program(name: &str) -> bool {
+    PROGRAM_SUFFIXES.iter().any(|end| name.ends_with(end))
+}
+
+fn is_for_triple(name: &str) -> bool {
+    matches!(name, "LLVM_HOST_TRIPLE" | "LLVM_DEFAULT_TARGET_TRIPLE")
+        || name.ends_with("_COMPILER_TARGET")
+}
+
 fn names_program(name: &str, value: &str) -> bool {
-    let by_name = PROGRAM_SUFFIXES.iter().any(|end| name.ends_with(end));
-    (by_name && !value.is_empty() && boolean(value).is_none())
+    (is_for_program(name) && !value.is_empty() && boolean(value).is_none())
         || PROGRAM_OPTIONS.iter().any(|option| value.contains(option))
 }
 
@@ -137,9 +179,7 @@ fn is_foreign(name: &str, value: &str, arch: &str, os: &str) -> bool {
             "powerpc64le" => "powerpc64",
             other => other,
         };
-    let is_triple = matches!(name, "LLVM_HOST_TRIPLE" | "LLVM_DEFAULT_TARGET_TRIPLE")
-        || name.ends_with("_COMPILER_TARGET");
-    let differs = (is_triple && !(same_arch && same_os))
+    let differs = (is_for_triple(name) && !(same_arch && same_os))
         || (name == "CMAKE_SYSTEM_NAME" && !same_os)
         || (name == "CMAKE_SYSTEM_PROCESSOR" && !same_arch);
     differs && !value.is_empty()

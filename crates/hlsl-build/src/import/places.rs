@@ -13,7 +13,7 @@ impl Places {
     pub(super) fn add(&mut self, theirs: &str, ours: &str) {
         let theirs = tidy(theirs);
         // `/` would match every path, and a bare `build` or `llvm` any word.
-        let is_distinct = theirs.contains(['/', '$', '%']) || theirs == "..";
+        let is_distinct = theirs.contains(['/', '$', '%', '<', '!', '{', '`']) || theirs == "..";
         if is_distinct && !self.known.iter().any(|(known, _)| *known == theirs) {
             self.known.push((theirs, ours.into()));
             self.known.sort_by_key(|(theirs, _)| Reverse(theirs.len()));

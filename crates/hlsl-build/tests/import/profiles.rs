@@ -1,55 +1,15 @@
 //! From the texts that people paste to profiles.
 
-use camino::{Utf8Path, Utf8PathBuf};
-use hlsl_build::import::{Checkouts, Error, Imported, NoteKind, commands};
+use hlsl_build::import::{Checkouts, Error, NoteKind, commands};
 use hlsl_build::{Template, TemplateName};
+
+use crate::{import, noted, read, temporary};
 
 const PREFIX: &str = "-DCMAKE_INSTALL_PREFIX=${HD_INSTALL_PREFIX}";
 
-fn temporary() -> (tempfile::TempDir, Utf8PathBuf) {
-    let dir = tempfile::tempdir().unwrap();
-    let path = Utf8Path::from_path(dir.path()).unwrap().into();
-    (dir, path)
-}
-
-fn import(text: &str) -> Imported {
-    let (_dir, top) = temporary();
-    for file in [
-        "l/lld/CMakeLists.txt",
-        "l/clang/cmake/caches/HLSL.cmake",
-        "d/cmake/caches/PredefinedParams.cmake",
-        "o/cmake/caches/sccache.cmake",
-    ] {
-        hlsl_fs::replace(&top.join(file), "").unwrap();
-    }
-    let mut checkouts = Checkouts::default();
-    checkouts.llvm = Some(top.join("l"));
-    checkouts.dxc = Some(top.join("d"));
-    checkouts.offload = Some(top.join("o"));
-    let [command] = &commands(text).unwrap()[..] else {
-        panic!("not one command: {:?}", commands(text));
-    };
-    let template = command.template().unwrap_or(TemplateName::Llvm);
-    command.import(template, &checkouts).unwrap()
-}
-
-fn noted(imported: &Imported, kind: NoteKind) -> Vec<&str> {
-    let notes = imported.notes().iter().filter(|note| note.kind == kind);
-    notes.map(|note| &*note.argument).collect()
-}
-
-/// The commands of `text`, each with `|` between its arguments.
-fn read(text: &str) -> Vec<String> {
-    let found = commands(text).unwrap_or_else(|error| panic!("{error}: {text}"));
-    found
-        .iter()
-        .map(|command| command.arguments().join("|"))
-        .collect()
-}
-
 #[test]
 fn a_packagers_line_keeps_every_option_in_order() {
-    let imported = import(include_str!("fixtures/packager-report.md"));
+    let imported = import(include_str!("../fixtures/packager-report.md"));
     assert_eq!(
         imported.flags(),
         [

@@ -32,7 +32,8 @@ fn windows_quotes(argument: &str) -> Option<String> {
 /// As a log prints it: as it is.
 fn unescaped(argument: &str) -> Option<String> {
     let is_option = argument.starts_with("-D") && argument.len() > 2;
-    let is_clear = !argument.contains(|c: char| c.is_whitespace() || "'\"\\^`{(".contains(c));
+    let is_clear = !argument.contains(|c: char| c.is_whitespace() || "'\"\\^`{(<".contains(c))
+        && !argument.starts_with("::");
     (is_clear && (is_option || argument.chars().all(is_plain)) && !argument.is_empty())
         .then(|| argument.into())
 }
@@ -51,8 +52,10 @@ const SHELLS: [(&str, char, &[Quoting]); 3] = [
                 ))
             },
             |a| {
-                (!a.is_empty() && !a.ends_with([' ', '\t', '\\']))
-                    .then(|| escape_with('\\', a, |c| !is_plain(c)))
+                // These would read as a damaged continuation.
+                let is_like_mark =
+                    a == "#" || a.starts_with([' ', '\t']) || a.ends_with([' ', '\t', '\\']);
+                (!a.is_empty() && !is_like_mark).then(|| escape_with('\\', a, |c| !is_plain(c)))
             },
             |a| shlex::try_quote(a).ok().map(Into::into),
             unescaped,
