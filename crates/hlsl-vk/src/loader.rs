@@ -11,9 +11,24 @@ use crate::{Device, Probe, ProbeStatus};
 
 const MOST_TOOLS: usize = 32;
 
+/// Homebrew's loader and the SDK's. The suite links to one by its path, and macOS
+/// searches neither directory for a bare name.
+const UNSEARCHED: &[&str] = match cfg!(target_os = "macos") {
+    true => &[
+        "/opt/homebrew/lib/libvulkan.dylib",
+        "/usr/local/lib/libvulkan.dylib",
+    ],
+    false => &[],
+};
+
 pub(crate) fn enumerate() -> Probe {
     // SAFETY: this runs the loader's initialisers, in a process kept for that.
-    let entry = match unsafe { Entry::load() } {
+    let loaded = unsafe { Entry::load() }.or_else(|cause| {
+        // SAFETY: as above.
+        let load = |path| unsafe { Entry::load_from(path) }.ok();
+        UNSEARCHED.iter().find_map(load).ok_or(cause)
+    });
+    let entry = match loaded {
         // Never unloaded: a driver may leave threads or exit handlers behind.
         Ok(entry) => Box::leak(Box::new(entry)),
         Err(cause) => {

@@ -162,3 +162,14 @@ fn a_cache_that_cannot_share_between_worktrees_is_a_warning() {
     let fix = checks.has("cache", "warning", "GCC");
     assert_eq!(fix, "export HLSL_CACHE=ccache");
 }
+
+#[test]
+fn wsl_has_checks_of_its_own_that_fail_nothing() {
+    let sample = Sample::new();
+    let doctor = hd!(sample, sample.root(), "doctor").env("WSL_DISTRO_NAME", "Debian");
+    let names = Vec::from_iter(Checks::of(doctor, 0).0.iter().map(|it| it["name"].clone()));
+    assert!(
+        names.contains(&"wsl-drive".into()) && names.contains(&"d3d12".into()),
+        "{names:?}"
+    );
+}

@@ -40,7 +40,7 @@ pub(crate) fn check(ctx: &Context, target: Option<&(Resolver, Worktree)>) -> Che
 }
 
 /// The directory of the compiler, and the worktree that builds it.
-fn find(
+pub(super) fn find(
     ctx: &Context,
     target: Option<&(Resolver, Worktree)>,
 ) -> Result<(Option<Utf8PathBuf>, Option<Worktree>)> {

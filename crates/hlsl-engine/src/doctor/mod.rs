@@ -3,10 +3,13 @@
 mod check;
 mod checkouts;
 mod dxc;
+mod host;
 mod install;
 mod machine;
+mod macos;
 mod toolchain;
 mod vulkan;
+mod wsl;
 
 use camino::Utf8PathBuf;
 use hlsl_build::TemplateName;
@@ -66,6 +69,7 @@ impl Engine {
         checks.extend(toolchain::checks(ctx, workspace, &cmake_arguments));
         checks.push(dxc::check(ctx, target.as_ref()));
         checks.extend(vulkan::checks(ctx, request.vk_driver.as_deref()));
+        checks.extend(host::checks(ctx, workspace, target.as_ref()));
         if let Some(workspace) = workspace {
             checks.extend(checkouts::checks(ctx, workspace, target.as_ref()));
         }

@@ -5,12 +5,17 @@ use hlsl_fs::Environment;
 
 use super::{Manifests, split};
 
-/// The loader's `SYSCONFDIR` is fixed when it is compiled: `/etc` in Linux
-/// distributions, under its prefix for the macOS SDK and Homebrew.
-const SYSTEM_CONFIG: &str = if cfg!(target_os = "macos") {
-    "/usr/local/etc:/opt/homebrew/etc:/etc"
+/// The loader's lists are fixed when it is compiled: the default of `XDG_CONFIG_DIRS`,
+/// its `SYSCONFDIR`, and the default of `XDG_DATA_DIRS`. On macOS the SDK's and
+/// Homebrew's each add their own prefix.
+const COMPILED_IN: [&str; 3] = if cfg!(target_os = "macos") {
+    [
+        "/opt/homebrew/etc/xdg:/usr/local/etc/xdg:/etc/xdg",
+        "/usr/local/etc:/opt/homebrew/etc:/etc",
+        "/opt/homebrew/share:/usr/local/share:/usr/share",
+    ]
 } else {
-    "/etc"
+    ["/etc/xdg", "/etc", "/usr/local/share:/usr/share"]
 };
 
 /// Searched by the loader that Nix builds.
@@ -25,12 +30,13 @@ pub(crate) fn standard_places(env: &Environment, manifests: Manifests) -> Vec<Ut
                 .map(|home| Utf8Path::new(home).join(default)),
         ),
     };
+    let [config_dirs, system_config, data_dirs] = COMPILED_IN;
     let bases = [
         own("XDG_CONFIG_HOME", ".config"),
-        list("XDG_CONFIG_DIRS", "/etc/xdg"),
-        split(SYSTEM_CONFIG),
+        list("XDG_CONFIG_DIRS", config_dirs),
+        split(system_config),
         own("XDG_DATA_HOME", ".local/share"),
-        list("XDG_DATA_DIRS", "/usr/local/share:/usr/share"),
+        list("XDG_DATA_DIRS", data_dirs),
         split(NIX_DRIVERS),
     ];
     let leaf = match manifests {
