@@ -13,6 +13,7 @@ mod run;
 mod running;
 mod sample;
 mod template;
+mod visual_studio;
 
 pub use edit::Outcome;
 pub use files::{Snapshot, copy_tree, read, write, write_program};
@@ -25,6 +26,7 @@ pub use projects::Repo;
 pub use run::Run;
 pub use running::{Running, wait_until};
 pub use sample::{Builder, Sample};
+pub use visual_studio::VisualStudioStandIn;
 
 /// Prepares the `hd` under test: `hd!(sample, directory, arguments…)`.
 ///

@@ -32,7 +32,9 @@ impl Configuration {
 
     /// Where a distribution has clang-tidy, if it has it.
     pub fn clang_tidy_in(prefix: &Utf8Path) -> Utf8PathBuf {
-        prefix.join(format!("bin/clang-tidy{}", std::env::consts::EXE_SUFFIX))
+        let path = prefix.join(format!("bin/clang-tidy{}", std::env::consts::EXE_SUFFIX));
+        // CMake would read a backslash as an escape.
+        path.as_str().replace(std::path::MAIN_SEPARATOR, "/").into()
     }
 }
 

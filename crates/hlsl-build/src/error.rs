@@ -92,6 +92,16 @@ pub enum Error {
     BadPattern { selector: String, cause: String },
     #[error("{path} is not in a lit suite of this build tree")]
     NotInLitSuite { path: Utf8PathBuf },
+    #[error(
+        "{suite} chooses its device by OFFLOADTEST_GPU_NAME={gpu_name}, and in one run that \
+         would reach {other} too"
+    )]
+    #[non_exhaustive]
+    TwoDevices {
+        gpu_name: String,
+        suite: String,
+        other: String,
+    },
     #[error("the lit argument `{argument}` cannot be used: {why}")]
     UnusableLitArgument { argument: String, why: &'static str },
 }

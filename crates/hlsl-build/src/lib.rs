@@ -36,6 +36,7 @@ pub mod installed;
 pub mod lit;
 pub mod memory;
 pub mod tools;
+pub mod visual_studio;
 
 pub use arguments::Arguments;
 pub use cause::Cause;

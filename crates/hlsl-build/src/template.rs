@@ -6,6 +6,7 @@ use hlsl_fs::Environment;
 use serde::{Deserialize, Serialize};
 
 use crate::arguments::Argument;
+use crate::visual_studio::VisualStudio;
 use crate::{Arguments, Error, Placeholders, Result, placeholder};
 
 /// Which of the four templates.
@@ -65,13 +66,31 @@ impl fmt::Display for TemplateName {
 #[derive(Deserialize)]
 struct BuiltIn {
     needs: BTreeMap<String, String>,
+    msvc: Msvc,
     #[serde(flatten)]
     templates: BTreeMap<String, BTreeMap<String, Vec<String>>>,
+}
+
+#[derive(Deserialize)]
+struct Msvc {
+    flags: Vec<String>,
+    compilers: BTreeMap<String, Vec<String>>,
+    programs: BTreeMap<String, String>,
 }
 
 static BUILT_IN: LazyLock<BuiltIn> = LazyLock::new(|| {
     toml_edit::de::from_str(include_str!("templates.toml")).expect("a test reads this file")
 });
+
+pub(crate) fn msvc_flags() -> Arguments {
+    BUILT_IN.msvc.flags.iter().collect()
+}
+
+pub(crate) fn msvc_compilers(name: TemplateName) -> impl Iterator<Item = &'static str> {
+    BUILT_IN.msvc.compilers[name.name()]
+        .iter()
+        .map(String::as_str)
+}
 
 /// A list of CMake arguments whose placeholders are all known ones.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -85,6 +104,10 @@ impl Template {
     pub fn built_in(name: TemplateName, env: &Environment) -> Self {
         let can_have = |word: &&String| {
             let program = BUILT_IN.needs.get(*word);
+            let for_msvc = program.and_then(|it| BUILT_IN.msvc.programs.get(it));
+            let program = for_msvc
+                .filter(|_| VisualStudio::is_entered(env))
+                .or(program);
             program.is_none_or(|program| env.which(program).is_some())
         };
         Self {

@@ -7,17 +7,41 @@ use hlsl_worktree::{Kind, Worktree};
 
 use crate::build::suite_needs;
 use crate::context::Context;
-use crate::project::{Llvm, Project};
+use crate::project::{Llvm, Project, SuiteUse};
 use crate::testing::{Selected, TestDriver, last_failures, suites};
-use crate::{BuildFlags, Engine, Error, Result, Target, Tests, sparse, vulkan};
+use crate::visual_studio::{self, Entry, Work};
+use crate::{BuildFlags, BuildRequest, Engine, Error, Result, Target, Tests, sparse, vulkan};
 
-/// The context of a request with these flags. A driver that they name must exist,
-/// even where nothing will load it.
-pub(crate) fn flags(engine: &Engine, flags: &BuildFlags) -> Result<Context> {
+/// The context of a request that runs `target`'s tests or tools.
+pub(crate) fn flags(engine: &Engine, flags: &BuildFlags, target: &Target) -> Result<Context> {
+    context(engine, flags, target, Work::Test)
+}
+
+/// The context of a request to build, with `extra` CMake arguments.
+pub(crate) fn build_flags(
+    engine: &Engine,
+    request: &BuildRequest,
+    extra: &[String],
+) -> Result<Context> {
+    let is_fresh = request.fresh;
+    context(
+        engine,
+        &request.flags,
+        &request.target,
+        Work::Build { extra, is_fresh },
+    )
+}
+
+/// A driver that the flags name must exist, even where nothing will load it.
+fn context(engine: &Engine, flags: &BuildFlags, target: &Target, work: Work) -> Result<Context> {
     let mut ctx = Context::of(engine);
     ctx.flags = flags.clone();
     if let Some(name) = &flags.vk_driver {
         vulkan::select(&ctx, Some(name))?;
+    }
+    visual_studio::enter(&mut ctx, target, work)?;
+    if let Entry::Entered(found, _) = &ctx.visual_studio {
+        ctx.note(format!("entered {found}"));
     }
     Ok(ctx)
 }
@@ -43,6 +67,18 @@ pub(crate) fn project(ctx: &Context, project: &Project) -> Result<()> {
     let configuration = main.configuration(ctx)?;
     ctx.ask_planner(&main.tree, |it| it.configure(&configuration, main.refresh))?;
     suite_needs::check(ctx, project)?;
+    if let Some(dxc) = project
+        .dxc
+        .as_ref()
+        .filter(|_| project.suite_use == SuiteUse::Test)
+        && let Some(library) = dxc.borrowed_library(&ctx.env)
+    {
+        ctx.warn(format!(
+            "{} has no dxcompiler.dll, so its dxc.exe may run another compiler, {library}; put \
+             its own beside it, with its dxil.dll if it has one",
+            dxc.bin_dir
+        ));
+    }
     outside_prefix(project)
 }
 

@@ -19,6 +19,7 @@ use crate::{BuildFlags, Engine, Event, Result};
 pub(crate) struct Context {
     engine: Engine,
     pub flags: BuildFlags,
+    pub visual_studio: crate::visual_studio::Entry,
     workspace: OnceCell<Workspace>,
     settings: OnceCell<Settings>,
     /// What builds run in, once the Vulkan driver has been applied.
@@ -40,6 +41,7 @@ impl Context {
         Self {
             engine: engine.clone(),
             flags: BuildFlags::default(),
+            visual_studio: Default::default(),
             workspace: OnceCell::new(),
             settings: OnceCell::new(),
             build_env: OnceCell::new(),
@@ -52,6 +54,10 @@ impl Context {
         let ctx = Self::of(engine);
         ctx.keep(workspace);
         ctx
+    }
+
+    pub(crate) fn env_mut(&mut self) -> &mut Environment {
+        &mut self.engine.env
     }
 
     fn keep(&self, workspace: Workspace) -> &Workspace {
@@ -100,7 +106,7 @@ impl Context {
 
     /// A resolver with the variables and settings, and no flags.
     pub(crate) fn resolver(&self) -> Result<Resolver<'_>> {
-        let resolver = Resolver::new(self.workspace()?, &self.env, &self.cwd);
+        let resolver = Resolver::new(self.workspace()?, self.users_env(), &self.cwd);
         Ok(resolver.with_settings(self.settings()?.choices()))
     }
 

@@ -113,6 +113,9 @@ pub enum Error {
         parallel_links: Option<Box<(String, Option<String>)>>,
     },
 
+    #[error(transparent)]
+    VisualStudio(hlsl_build::visual_studio::Error),
+
     // Which tests.
     #[error(
         "there is no suite `{name}` in {dir}; the choices are {}",
@@ -267,6 +270,9 @@ pub enum Error {
     DriverFails(String, String, String),
     #[error("{0}")]
     Culprits(Blame),
+    /// With the driver, and what chose it.
+    #[error("{why}, and would not take `{0}`, from {1}", why = crate::vulkan::ELEVATED)]
+    Elevated(String, String),
     #[error("no Vulkan device's name matches OFFLOADTEST_GPU_NAME")]
     NoDeviceMatches,
 

@@ -35,6 +35,7 @@ mod settings;
 mod sparse;
 mod testing;
 mod verdict;
+mod visual_studio;
 mod vulkan;
 mod xfail;
 

@@ -52,7 +52,7 @@ pub struct Setup {
     pub lit_args: Vec<String>,
     /// The Vulkan driver's name, such as `lavapipe`.
     pub driver: Option<String>,
-    /// The Vulkan device, with its driver's version.
+    /// The device, with its driver's version. Those of several APIs are joined by `; `.
     pub device: Option<String>,
     /// For each offload suite, the features that lit gave it, where they are known.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
@@ -225,7 +225,8 @@ impl Setup {
         }
         note(2, "SPIR-V validator".into(), self.validator.as_deref());
         note(2, "Vulkan driver".into(), self.driver.as_deref());
-        note(2, "Vulkan device".into(), self.device.as_deref());
+        let device = self.driver.as_ref().map_or("device", |_| "Vulkan device");
+        note(2, device.into(), self.device.as_deref());
         for (name, value) in &self.environment {
             note(3, format!("${name}"), Some(value));
         }

@@ -66,6 +66,10 @@ impl From<&Error> for Failure {
             Error::BadPattern { .. } | Error::NotInLitSuite { .. } => {
                 Self::refused("selector", error)
             }
+            Error::TwoDevices { .. } => Self::refused("suite", error).suggest(
+                "name each in an `hd test` of its own; to set those runs side by side",
+                "hd compare --runs A,B",
+            ),
             Error::UnusableLitArgument { .. } => Self::refused("usage", error)
                 .hint("leave it out of --lit-args, or of the variable LIT_OPTS"),
             _ => Self::refused("usage", error),

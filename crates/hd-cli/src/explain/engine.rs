@@ -1,5 +1,4 @@
 use hlsl_build::TemplateName;
-use hlsl_build::lit::Suite;
 use hlsl_engine::Error::{self, *};
 use hlsl_fs::near_misses;
 use hlsl_worktree::Kind;
@@ -97,13 +96,19 @@ impl Failure {
             SuiteNeeds { fix, .. } => (fix.iter())
                 .fold(refused("missing"), |it, fix| it.suggest("install it", fix))
                 .suggest("and check this machine", "hd doctor"),
+            VisualStudio(_) => refused("tool").hint(
+                "repair it in the Visual Studio Installer, or run hd in a developer's shell, or \
+                 name another compiler in CC and CXX",
+            ),
             OutOfMemory {
                 job,
                 parallel_links,
                 ..
             } => out_of_memory(failed("out-of-memory"), job, parallel_links.as_deref()),
 
-            NoSuchSuite { name, choices, .. } => absent_suite(refused("suite"), name, choices),
+            NoSuchSuite { name, choices, .. } => {
+                super::suite::absent(refused("suite"), name, choices)
+            }
             NoDxc(suite, notes) => (notes.iter().fold(refused("missing"), Self::hint))
                 .hint("name a worktree or a directory with --dxc, or put dxc on PATH")
                 .suggest("or test Clang", format!("hd test clang-{suite}")),
@@ -192,6 +197,9 @@ impl Failure {
                 failed("vulkan").suggest("see which drivers work", "hd vk-list --probe")
             }
             Culprits(blame) => super::vulkan::culprits(blame),
+            Elevated(..) => refused("driver").hint(
+                "use an ordinary shell, or take the system's drivers with --vk-driver system",
+            ),
             NoDeviceMatches => failed("vulkan").suggest(
                 "let the suite take the first device",
                 Shell::USERS.unset(["OFFLOADTEST_GPU_NAME"]),
@@ -265,30 +273,4 @@ fn no_such_program(mut failure: Failure, name: &str) -> Failure {
             shell_line(["hd", "build", name]),
         ),
     }
-}
-
-fn absent_suite(failure: Failure, name: &str, choices: &[String]) -> Failure {
-    let near = near_misses(name, choices);
-    let why = match Suite::usual_names().contains(&name) {
-        _ if name == "check-hlsl" || choices.is_empty() => {
-            "the tree's CMake options leave out the offload suites that could run"
-        }
-        false if near.is_empty() => {
-            let command = shell_line(["hd", "test", "all", name]);
-            return failure.suggest("a pattern goes after a suite, or after `all`", command);
-        }
-        false => return failure.near(&near),
-        _ if name.contains("warp") || name.ends_with("lavapipe") => {
-            "that suite exists only on Windows"
-        }
-        _ if name.ends_with("d3d12") => {
-            "the D3D12 suites need Windows, or WSL with DirectX-Headers"
-        }
-        _ if name.ends_with("mtl") => "the Metal suites need macOS and Metal's shader converter",
-        _ if name.starts_with("clang-") && choices.contains(&"vk".into()) => {
-            "the Clang suites need OFFLOADTEST_TEST_CLANG=ON"
-        }
-        _ => "CMake found no Vulkan headers and loader; install them, then run `hd configure`",
-    };
-    failure.hint(why)
 }

@@ -9,6 +9,7 @@ mod files;
 mod import;
 mod installed;
 mod resolve;
+mod suite;
 mod triage;
 mod vulkan;
 mod worktree;

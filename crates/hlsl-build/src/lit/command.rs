@@ -6,7 +6,7 @@ use hlsl_fs::Environment;
 use super::options::unusable;
 use super::requested::Request;
 use crate::cmake_cache::CmakeCache;
-use crate::lit::{Options, Selection, Suite};
+use crate::lit::{GPU_NAME, Options, Selection, Suite};
 use crate::plan::Action;
 use crate::{Planner, Result, Step, Tree};
 
@@ -29,7 +29,11 @@ impl Planner<'_> {
             ));
         }
         let names: Vec<_> = suites.iter().map(Suite::name).collect();
-        let gpu = suites.iter().find_map(Suite::gpu_name);
+        // The user's own name is inherited, so only a suite's own is set.
+        let gpu = match Suite::gpu_name_for(suites, self.env)? {
+            None => Some(None),
+            Some(_) => suites.iter().find_map(Suite::gpu_name).map(Some),
+        };
         let request = Request::new(inputs, selection.names_only_files(), filter, options);
         self.lit_step(format!("test {}", names.join(", ")), request, gpu)
     }
@@ -50,11 +54,12 @@ impl Planner<'_> {
         self.lit_step("run lit".into(), request, None)
     }
 
+    /// `gpu` sets or removes the device's name.
     fn lit_step(
         &self,
         reason: String,
         mut request: Request,
-        gpu: Option<&'static str>,
+        gpu: Option<Option<&'static str>>,
     ) -> Result<Step> {
         let (tree, options) = (self.tree.clone(), &request.options);
         let cache = CmakeCache::read(tree.dir())?.unwrap_or_default();
@@ -79,7 +84,7 @@ impl Planner<'_> {
         argv.extend(["-o".into(), report.to_string()]);
         argv.extend(request.inputs.iter().map(Utf8PathBuf::to_string));
         let mut variables = vec![("LIT_OPTS", None), ("PYTHONUNBUFFERED", Some("1"))];
-        variables.extend(gpu.map(|name| ("OFFLOADTEST_GPU_NAME", Some(name))));
+        variables.extend(gpu.map(|name| (GPU_NAME, name)));
         let (reason, cwd) = (format!("{reason} in {}", tree.dir()), options.cwd.clone());
         let action = Action::Test {
             tree,

@@ -26,7 +26,7 @@ pub use runner::JOURNAL_VARIABLE;
 pub(crate) use runner::runner_for;
 pub use script::{Invocation, Script, ScriptLine, ShellCommand, files_of};
 pub use selection::Selection;
-pub use suite::{OFFLOAD_TOOLS_TARGET, Suite};
+pub use suite::{GPU_NAME, OFFLOAD_TOOLS_TARGET, Suite};
 pub use time_limit::TimeLimit;
 pub(crate) use time_limit::stops_without_psutil;
 pub use tools::Tools;

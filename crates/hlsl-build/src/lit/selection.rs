@@ -70,6 +70,11 @@ impl Selection {
             .filter_map(|selector| selector.suite.as_deref())
     }
 
+    /// Whether every selector is a pasted name, which says its suite.
+    pub fn has_only_named_suites(&self) -> bool {
+        !self.is_everything() && self.selectors.iter().all(|it| it.suite.is_some())
+    }
+
     /// Takes pasted names to mean those tests in whichever suite is run.
     pub fn in_any_suite(mut self) -> Self {
         self.selectors

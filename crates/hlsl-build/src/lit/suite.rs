@@ -1,9 +1,13 @@
 use camino::{Utf8Path, Utf8PathBuf};
+use hlsl_fs::Environment;
 
 use crate::{Error, Result, Tree};
 
 /// The target that builds what the offload suites run.
 pub const OFFLOAD_TOOLS_TARGET: &str = "hlsl-test-depends";
+
+/// The variable by which every suite of a run chooses its device.
+pub const GPU_NAME: &str = "OFFLOADTEST_GPU_NAME";
 
 const USUAL_NAMES: [&str; 11] = [
     "vk",
@@ -78,6 +82,32 @@ impl Suite {
     /// The device that the suite's own target asks for.
     pub(crate) fn gpu_name(&self) -> Option<&'static str> {
         self.name.ends_with("-lavapipe").then_some("llvmpipe")
+    }
+
+    /// The `OFFLOADTEST_GPU_NAME` for one run of `suites`, in which all read the same.
+    /// The user's own is for suites that have no device of their own. Refuses suites
+    /// that need different ones.
+    pub fn gpu_name_for<'a>(suites: &[Self], env: &'a Environment) -> Result<Option<&'a str>> {
+        let wanted = |suite: &Self| match suite.name.split('-').any(|it| it == "warp") {
+            true => None,
+            false => suite.gpu_name().or(env.get(GPU_NAME)),
+        };
+        let mut on_devices = suites.iter().filter(|it| !it.is_unit());
+        let Some(first) = on_devices.next() else {
+            return Ok(env.get(GPU_NAME));
+        };
+        let Some(other) = on_devices.find(|it| wanted(it) != wanted(first)) else {
+            return Ok(wanted(first));
+        };
+        let [narrowed, reached] = match wanted(first) {
+            Some(_) if other.gpu_name().is_none() => [first, other],
+            _ => [other, first],
+        };
+        Err(Error::TwoDevices {
+            gpu_name: wanted(narrowed).unwrap_or_default().into(),
+            suite: narrowed.name.clone(),
+            other: reached.name.clone(),
+        })
     }
 
     /// What lit calls it.

@@ -27,7 +27,10 @@ impl Engine {
     /// Searches in scratch checkouts, so that the user's are not touched. The
     /// same request resumes a search that was interrupted.
     pub fn plan_bisect(&self, request: &BisectRequest) -> Result<Plan<BisectOutcome>> {
-        let (request, ctx) = (request.clone(), check::flags(self, &request.flags)?);
+        let (request, ctx) = (
+            request.clone(),
+            check::flags(self, &request.flags, &request.target)?,
+        );
         let (check, project, subject) = Check::resolve(&ctx, &request)?;
         let (good, bad) = (request.good, request.bad.unwrap_or("HEAD".into()));
         let range = subject.commit_range(&good, &bad, &ctx.env)?;

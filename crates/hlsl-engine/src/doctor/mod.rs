@@ -9,6 +9,7 @@ mod machine;
 mod macos;
 mod toolchain;
 mod vulkan;
+mod windows;
 mod wsl;
 
 use camino::Utf8PathBuf;
@@ -51,7 +52,9 @@ impl DoctorOutcome {
 impl Engine {
     /// Checks the machine and the workspace, changing nothing.
     pub fn doctor(&self, request: &DoctorRequest) -> Result<DoctorOutcome> {
-        let (ctx, mut checks) = (&Context::of(self), Vec::new());
+        let mut ctx = Context::of(self);
+        let mut checks = windows::checks(&mut ctx, &request.target);
+        let ctx = &ctx;
         let workspace = ctx.workspace_if_any().unwrap_or_else(|error| {
             checks.push(Check::of_error("workspace", error));
             None

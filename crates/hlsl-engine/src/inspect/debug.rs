@@ -67,7 +67,10 @@ impl Engine {
     /// Brings the test's tools up to date, and runs it as far as the step. Nothing
     /// is pinned or recorded.
     pub fn plan_debug(&self, request: &DebugRequest) -> Result<Plan<DebugOutcome>> {
-        let (request, ctx) = (request.clone(), check::flags(self, &request.flags)?);
+        let (request, ctx) = (
+            request.clone(),
+            check::flags(self, &request.flags, &request.target)?,
+        );
         let debugger = request.debugger.unwrap_or(Debugger::installed(&ctx.env));
         let installed = (!request.only_describe)
             .then(|| debugger.find(&ctx.env))

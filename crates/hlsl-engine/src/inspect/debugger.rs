@@ -21,10 +21,10 @@ pub enum Debugger {
 }
 
 impl Debugger {
-    /// gdb, unless only lldb is there, or this is macOS.
+    /// gdb, unless only lldb is there, or this is macOS or Windows, whose debug info gdb cannot read.
     pub(super) fn installed(env: &Environment) -> Self {
         let has_only_lldb = Self::Gdb.find(env).is_err() && Self::Lldb.find(env).is_ok();
-        match has_only_lldb || cfg!(target_os = "macos") {
+        match has_only_lldb || cfg!(any(windows, target_os = "macos")) {
             true => Self::Lldb,
             false => Self::Gdb,
         }

@@ -59,10 +59,16 @@ impl Engine {
     /// Brings the tools up to date as a test would, and puts them first on `PATH`.
     /// Nothing is pinned.
     pub fn plan_exec(&self, request: &ExecRequest) -> Result<Plan<Launch>> {
-        let (command, ctx) = (request.command.clone(), check::flags(self, &request.flags)?);
+        let (command, ctx) = (
+            request.command.clone(),
+            check::flags(self, &request.flags, &request.target)?,
+        );
         let (resolver, worktree) = check::target(&ctx, &request.target)?;
         let profile = request.target.profile.as_deref();
         let driver = vulkan::select(&ctx, ctx.flags.vk_driver.as_deref())?;
+        if driver.name() != "system" && vulkan::is_elevated(&ctx.env) {
+            ctx.warn(vulkan::ELEVATED);
+        }
         let project = Project::to_test(&ctx, &resolver, &worktree, profile);
         let tools = match project.and_then(|it| check::project(&ctx, &it).map(|()| it)) {
             Err(why @ (Error::NoCheckout(_) | Error::SuiteNeeds { .. }))

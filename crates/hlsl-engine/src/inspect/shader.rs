@@ -60,7 +60,10 @@ pub struct ShaderListing {
 impl Engine {
     /// Brings the compilers up to date, and compiles. Nothing is pinned.
     pub fn plan_shader(&self, request: &ShaderRequest) -> Result<Plan<ShaderOutcome>> {
-        let (request, ctx) = (request.clone(), check::flags(self, &request.flags)?);
+        let (request, ctx) = (
+            request.clone(),
+            check::flags(self, &request.flags, &request.target)?,
+        );
         refuse_outputs(&request.arguments)?;
         let worktree = ctx.find(request.target.spec.as_deref())?;
         let own = Side::of(&ctx, &request)?;

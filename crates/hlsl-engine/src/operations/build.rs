@@ -36,7 +36,10 @@ impl Engine {
         request: &BuildRequest,
         extra: &[String],
     ) -> Result<Plan<Utf8PathBuf>> {
-        let (ctx, profile) = (check::flags(self, &request.flags)?, &request.target.profile);
+        let (ctx, profile) = (
+            check::build_flags(self, request, extra)?,
+            &request.target.profile,
+        );
         let (resolver, target) = check::target(&ctx, &request.target)?;
         let mut project = Project::to_build(&ctx, &resolver, &target, profile.as_deref())?;
         if profile.is_none() {
@@ -58,7 +61,10 @@ impl Engine {
         request: &BuildRequest,
         targets: &[String],
     ) -> Result<Plan<Utf8PathBuf>> {
-        let (ctx, profile) = (check::flags(self, &request.flags)?, &request.target.profile);
+        let (ctx, profile) = (
+            check::build_flags(self, request, &[])?,
+            &request.target.profile,
+        );
         let (resolver, target) = check::target(&ctx, &request.target)?;
         let mut project = Project::to_build(&ctx, &resolver, &target, profile.as_deref())?;
         if profile.is_none() {
@@ -94,7 +100,10 @@ impl Engine {
     /// Builds and installs the LLVM distribution, which takes no profile and
     /// pins nothing. Gives its prefix.
     pub fn plan_dist(&self, request: &BuildRequest) -> Result<Plan<Utf8PathBuf>> {
-        let (ctx, choices) = (check::flags(self, &request.flags)?, &request.target.choices);
+        let (ctx, choices) = (
+            check::build_flags(self, request, &[])?,
+            &request.target.choices,
+        );
         let (resolver, target) = check::target(&ctx, &request.target)?;
         let other = match (target.kind(), &request.target.profile) {
             (_, Some(_)) => return Err(Error::setting("a distribution takes no profile".into())),

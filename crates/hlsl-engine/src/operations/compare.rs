@@ -26,7 +26,7 @@ impl Engine {
         if request.suites.len() == 1 && request.drivers.len() < 2 {
             return Err(Error::NothingToCompare);
         }
-        let ctx = check::flags(self, &request.flags)?;
+        let ctx = check::flags(self, &request.flags, &request.target)?;
         let (resolver, target) = check::target(&ctx, &request.target)?;
         let tests = Tests::InSuites(request.suites.clone(), request.selectors.clone());
         let profile = request.target.profile.as_deref();

@@ -110,7 +110,10 @@ impl Engine {
     /// Builds what the tests need, runs them, and records the run. The choices
     /// are pinned. Tests that fail are an outcome, not an error.
     pub fn plan_test(&self, request: &TestRequest) -> Result<Plan<TestOutcome>> {
-        let (mut request, ctx) = (request.clone(), check::flags(self, &request.flags)?);
+        let (mut request, ctx) = (
+            request.clone(),
+            check::flags(self, &request.flags, &request.target)?,
+        );
         if request.against.is_some() && (request.baseline.is_some() || request.no_build) {
             return Err(Error::AgainstWithOtherBaseline);
         }

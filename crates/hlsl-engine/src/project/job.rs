@@ -78,6 +78,11 @@ impl Job {
         }
     }
 
+    /// The tree, unless it is to start afresh.
+    pub(crate) fn kept_tree(&self) -> Option<&Tree> {
+        (self.refresh != Refresh::Fresh).then_some(&self.tree)
+    }
+
     /// The offload checkout that the tree builds.
     pub(crate) fn suite(&self) -> Option<&Utf8Path> {
         let builds_one = matches!(self.template, TemplateName::Llvm | TemplateName::Offload);
@@ -95,10 +100,12 @@ impl Job {
     /// tree remembers, so ask again after waiting for its lock.
     pub(crate) fn configuration(&self, ctx: &Context) -> Result<Configuration> {
         let mut configuration = self.users_configuration(ctx)?;
-        configuration.use_local_programs(&self.values, &ctx.env);
+        let env = &ctx.env_for(&self.tree);
+        configuration.fit_to_msvc(self.template, self.kept_tree(), env)?;
+        configuration.use_local_programs(&self.values, env);
         configuration.yield_to_chosen_linker(&self.tree)?;
         if let Some(prefix) = self.prefix() {
-            configuration.take_clang_tidy_from(prefix, &ctx.env);
+            configuration.take_clang_tidy_from(prefix, env);
         }
         configuration = self.with_own_arguments(ctx, configuration)?;
         if self.is_for_distribution {
@@ -164,7 +171,7 @@ impl Job {
             inside => self.worktree.path().join(inside),
         };
         let mut configuration = Configuration::new(source_dir, &template, &values)?;
-        let before = (self.refresh != Refresh::Fresh).then(|| self.tree.remembered());
+        let before = self.kept_tree().map(Tree::remembered);
         configuration.remember(&before.transpose()?.unwrap_or_default(), &self.extra)?;
         Ok(configuration)
     }
@@ -194,7 +201,7 @@ impl Job {
 
     fn template(&self, ctx: &Context) -> Result<(Template, Profile)> {
         let settings = ctx.settings()?;
-        let template = settings.template(self.template, &ctx.env)?;
+        let template = settings.template(self.template, &ctx.env_for(&self.tree))?;
         let Some(name) = &self.profile else {
             return Ok((template, Profile::default()));
         };

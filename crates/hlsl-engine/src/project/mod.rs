@@ -272,6 +272,19 @@ impl Project {
 }
 
 impl Dxc {
+    /// The `dxcompiler.dll` that a prebuilt `dxc.exe` would take from `PATH`, for want
+    /// of its own. That library is the compiler, so another DXC would be tested.
+    pub(crate) fn borrowed_library(&self, env: &Environment) -> Option<Utf8PathBuf> {
+        const LIBRARY: &str = "dxcompiler.dll";
+        let has = |file| self.bin_dir.join(file).exists();
+        if self.job.is_some() || !has("dxc.exe") || has(LIBRARY) {
+            return None;
+        }
+        let dirs = std::env::split_paths(env.get_os("PATH")?);
+        let found = dirs.map(|it| it.join(LIBRARY)).find(|it| it.is_file());
+        found?.try_into().ok()
+    }
+
     pub(crate) fn built_by(job: Job) -> Self {
         Self {
             bin_dir: job.tree.dir().join("bin"),

@@ -1,5 +1,7 @@
 //! The user's project, moved onto scratch worktrees.
 
+use std::path::MAIN_SEPARATOR;
+
 use camino::{Utf8Path, Utf8PathBuf};
 use hlsl_build::{Placeholder, Profile, Refresh, TemplateName};
 use hlsl_resolve::{Source, Sourced, distribution_dir, distribution_prefix};
@@ -40,9 +42,11 @@ impl StandIns {
         // Each item of a list then ends in a separator.
         let mut word = format!("{word};");
         for (own, scratch) in &self.pairs {
-            for end in ['/', ';', ' '] {
+            for end in ['/', MAIN_SEPARATOR, ';', ' '] {
                 let [from, to] = [own, scratch].map(|it| format!("{}{end}", it.path()));
-                word = word.replace(&from, &to);
+                // Windows takes either separator, and CMake is given forward slashes.
+                let forward = [&from, &to].map(|it| it.replace(MAIN_SEPARATOR, "/"));
+                word = word.replace(&from, &to).replace(&forward[0], &forward[1]);
             }
         }
         word.pop();

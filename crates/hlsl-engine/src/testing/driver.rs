@@ -3,6 +3,7 @@
 use std::thread::{self, JoinHandle};
 
 use camino::Utf8Path;
+use hlsl_build::lit::{GPU_NAME, Suite};
 use hlsl_fs::Environment;
 use hlsl_process::CancelToken;
 use hlsl_triage::{Failure, RunState, Stage, Status};
@@ -47,12 +48,21 @@ impl Drop for RunningProbe {
 impl TestDriver {
     /// Refuses a missing driver if the tests may need one.
     pub(crate) fn choose(ctx: &Context, flag: Option<&str>, tests: &Selected) -> Result<Self> {
-        let is_needed = matches!(tests, Selected::Offload(suites, _)
-            if suites.is_empty() || suites.iter().any(|suite| is_vulkan(suite)));
-        let selection = match vulkan::select(ctx, flag) {
+        let named = tests.named_suites();
+        let is_needed = (named.as_ref()).is_none_or(|it| it.iter().any(|suite| is_vulkan(suite)));
+        // These suites find their device by name, which another driver would hide.
+        let is_lavapipes = named.is_some_and(|it| it.iter().any(|it| it.ends_with("-lavapipe")));
+        let own = (is_lavapipes && flag.is_none()).then(|| vulkan::select(ctx, Some("lavapipe")));
+        let mut selection = match own
+            .and_then(Result::ok)
+            .map_or_else(|| vulkan::select(ctx, flag), Ok)
+        {
             Err(error) if is_needed || flag.is_some() => return Err(error),
             selection => selection.ok(),
         };
+        if let Some(chosen) = selection.as_mut().filter(|_| is_needed) {
+            vulkan::allow_for_elevation(ctx, chosen, is_lavapipes)?;
+        }
         let env = (selection.as_ref()).map_or(ctx.env.clone(), |it| vulkan::applied(ctx, it));
         let prober = ctx.prober.as_ref().map(|_| vulkan::prober(ctx));
         Ok(Self {
@@ -84,6 +94,16 @@ impl TestDriver {
     /// The manifest of the driver, if one alone is chosen and these tests use it.
     pub(crate) fn manifest(&self, tests: &BuiltTests) -> Option<&Utf8Path> {
         Some(self.used_by(tests)?.driver()?.manifest())
+    }
+
+    /// [`Self::env`], with the device's name as these suites get it.
+    pub(super) fn env_of(&self, tests: &BuiltTests) -> Environment {
+        let mut env = self.env.clone();
+        match Suite::gpu_name_for(&tests.suites, &self.env) {
+            Ok(Some(name)) => env.set(GPU_NAME, name),
+            _ => env.remove(GPU_NAME),
+        }
+        env
     }
 
     pub(crate) fn start_probe(&self, executor: &Executor) -> RunningProbe {
@@ -149,7 +169,7 @@ impl TestDriver {
             if probe.status().is_fatal() {
                 return Err(vulkan::diagnose(ctx, selection, &probe));
             }
-            *device = probe.suite_device(&self.env).cloned();
+            *device = probe.suite_device(&self.env_of(tests)).cloned();
         }
         let mut lit = outcome?;
         let validated = match validation.apply_to(&mut lit.report) {

@@ -1,6 +1,7 @@
 //! How the executor gets from a selection of tests to a recorded run.
 
 mod built;
+mod device;
 mod driver;
 mod failed;
 mod inputs;

@@ -112,7 +112,7 @@ impl Executor<'_> {
         setup.command = self.ctx.command.clone();
         setup.cmake_args = tests.project.main.tree.configured_arguments()?;
         setup.lit_args = tests.options.words().into();
-        setup.record_environment(&driver.env);
+        setup.record_environment(&driver.env_of(tests));
         Ok(setup)
     }
 
@@ -128,7 +128,9 @@ impl Executor<'_> {
         let (project, env, mut device) = (tests.project, &driver.env, None);
         let (used, programs) = (checkouts(project, tests), compilers(project, tests));
         let (mut setup, validator) = (first_facts.clone(), project.find_program("spirv-val", env));
-        let lit = thread::scope(|scope| {
+        let (suites, tree, cancel) = (&tests.suites, project.main.tree.dir(), &self.ctx.cancel);
+        let (lit, other_devices) = thread::scope(|scope| {
+            let other_devices = scope.spawn(|| super::device::others(suites, tree, env, cancel));
             let look = |worktree: &&Worktree| describe(worktree, tests, env);
             let checkouts = scope.spawn(move || used.iter().map(look).collect());
             let ask =
@@ -138,11 +140,16 @@ impl Executor<'_> {
             let lit = driver.run_lit(self, tests, probe, &mut device, journal);
             (setup.checkouts, setup.compilers) = (join(checkouts), join(compilers));
             setup.record_validator(join(validator));
-            lit.unwrap_or_else(LitOutcome::stopped_by)
+            (
+                lit.unwrap_or_else(LitOutcome::stopped_by),
+                join(other_devices),
+            )
         });
         let failed_on_lavapipe = driver.failed_on_lavapipe(&lit, device.as_ref());
         setup.driver = driver.name(tests);
-        setup.device = device.map(|it| format!("{}, {}", it.name, it.driver_version));
+        let vulkan = device.map(|it| format!("{}, {}", it.name, it.driver_version));
+        let devices = Vec::from_iter(vulkan.into_iter().chain(other_devices));
+        setup.device = (!devices.is_empty()).then(|| devices.join("; "));
         ObservedRun {
             lit,
             setup,

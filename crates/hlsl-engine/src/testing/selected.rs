@@ -66,6 +66,17 @@ impl Selected {
         self
     }
 
+    /// The offload suites that will run, if the request itself says which.
+    pub(super) fn named_suites(&self) -> Option<Vec<&str>> {
+        match self {
+            Self::Paths(_) => Some(Vec::new()),
+            Self::Offload(suites, selection) if suites.is_empty() => {
+                (selection.has_only_named_suites()).then(|| selection.named_suites().collect())
+            }
+            Self::Offload(suites, _) => Some(suites.iter().map(String::as_str).collect()),
+        }
+    }
+
     /// Whether this is every test of every suite.
     pub(crate) fn is_everything(&self) -> bool {
         matches!(self, Self::Offload(suites, selection) if suites.is_empty() && selection.is_everything())

@@ -68,9 +68,13 @@ pub(crate) fn check_early(
     named: &[String],
     selection: &Selection,
 ) -> Result<()> {
+    let may_be_added = |name: &String| is_usual(name) && !needs_windows(project, name);
     match choose(project, named, selection) {
-        Ok(suites) => Ok(selection.check(&suites)?),
-        Err(error @ Error::NoSuchSuite { .. }) if named.iter().all(|name| is_usual(name)) => {
+        Ok(suites) => {
+            Suite::gpu_name_for(&suites, &ctx.env)?;
+            Ok(selection.check(&suites)?)
+        }
+        Err(error @ Error::NoSuchSuite { .. }) if named.iter().all(may_be_added) => {
             let may_come = (project.main.staleness(ctx)?).is_some_and(|it| it.may_change_suites());
             if may_come { Ok(()) } else { Err(error) }
         }
@@ -93,20 +97,35 @@ pub(crate) fn is_usual(name: &str) -> bool {
 
 /// A branch may add a suite, and then its build files name that.
 fn may_exist(project: &Project, name: &str) -> bool {
-    let file = project
-        .offload_or_target()
-        .path()
-        .join("test/CMakeLists.txt");
-    let text = fs_err::read_to_string(file).unwrap_or_default();
+    let text = build_file(project);
     let is_break = |c: char| !c.is_alphanumeric() && !"-_".contains(c);
     let names_it = |word| word == name || name.strip_prefix("clang-") == Some(word);
-    is_usual(name) || text.split(is_break).any(names_it)
+    (is_usual(name) || text.split(is_break).any(names_it)) && !needs_windows(project, name)
+}
+
+/// Whether it is certainly absent here, which is worth knowing before LLVM is built.
+fn needs_windows(project: &Project, name: &str) -> bool {
+    let condition = match name {
+        _ if cfg!(windows) => return false,
+        "warp-d3d12" | "clang-warp-d3d12" => "OFFLOADTEST_ENABLE_D3D12 AND WIN32",
+        "vk-lavapipe" | "clang-vk-lavapipe" => "OFFLOADTEST_ENABLE_VULKAN AND WIN32",
+        _ => return false,
+    };
+    build_file(project).contains(condition)
+}
+
+/// The text that declares the suites.
+fn build_file(project: &Project) -> String {
+    let checkout = project.offload_or_target().path();
+    fs_err::read_to_string(checkout.join("test/CMakeLists.txt")).unwrap_or_default()
 }
 
 fn absent(project: &Project, name: &str, present: &[Suite]) -> Error {
     let dir = project.main.tree.dir();
     let choices = match has_suites(project) {
-        false => Suite::usual_names().to_vec(),
+        false => Vec::from_iter(
+            (Suite::usual_names().iter().copied()).filter(|it| !needs_windows(project, it)),
+        ),
         true => present.iter().map(Suite::name).collect(),
     };
     Error::NoSuchSuite {

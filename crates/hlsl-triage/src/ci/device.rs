@@ -23,6 +23,12 @@ const MOST_DEVICES: usize = 64;
 const FIELD_BYTES: usize = 256;
 
 impl Device {
+    /// The one that `suite` takes of those in `api-query`'s output, where
+    /// `OFFLOADTEST_GPU_NAME` is `gpu_name`. Only a plain name matches anything.
+    pub fn of_suite(suite: &str, dump: &str, gpu_name: Option<&str>) -> Option<Self> {
+        Self::choose(&Self::list(dump), suite, gpu_name).cloned()
+    }
+
     /// `api-query` prints its YAML line by line, always in this layout.
     pub(super) fn list(dump: &str) -> Vec<Self> {
         let devices = dump.split("\n- API: ").skip(1).take(MOST_DEVICES);

@@ -29,13 +29,22 @@ if(SUPPORTS_SPIRV)
   endif()
 endif()
 
+# The suites that the real one has on Windows. Here they do what the others do.
+option(SAMPLE_WINDOWS_SUITES "Add the D3D12, WARP and lavapipe suites" OFF)
+if(SAMPLE_WINDOWS_SUITES)
+  target_compile_definitions(api-query PRIVATE WINDOWS_DEVICES)
+  list(APPEND suites clang-d3d12 clang-warp-d3d12 clang-vk-lavapipe)
+endif()
+
 set(directories "${CMAKE_CURRENT_BINARY_DIR}/Unit")
 configure_file(Unit/lit.site.cfg.py.in Unit/lit.site.cfg.py @ONLY)
 add_check_target(check-hlsl-unit ${directories} DEPENDS hlsl-test-depends)
 
 foreach(suite ${suites})
   set(directory "${CMAKE_CURRENT_BINARY_DIR}/${suite}")
-  list(APPEND directories "${directory}")
+  if(NOT suite MATCHES "lavapipe")
+    list(APPEND directories "${directory}")
+  endif()
   configure_file(lit.site.cfg.py.in ${suite}/lit.site.cfg.py @ONLY)
   add_check_target(check-hlsl-${suite} "${directory}" DEPENDS hlsl-test-depends)
   foreach(part Basic Feature)

@@ -43,6 +43,8 @@ devices: str = subprocess.check_output(api_query).decode()
 wanted: str = os.environ.get("OFFLOADTEST_GPU_NAME", "")
 if not re.search(f"Description: .*{wanted}", devices, re.IGNORECASE):
     lit_config.fatal(f"No target device found! api-query reported: {devices}")
+if wanted and "warp" in config.offloadtest_suite:
+    lit_config.fatal(f"offloader would look for a WARP device named {wanted}")
 config.available_features.add("Linux")
 # The light form's device loads no driver, so it goes by the one that is chosen.
 if "llvmpipe" in devices or "lvp_icd" in os.environ.get("VK_DRIVER_FILES", ""):

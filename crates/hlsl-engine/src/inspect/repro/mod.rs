@@ -56,7 +56,10 @@ impl Engine {
     /// Brings the test's tools up to date, runs it, and packs what it has made.
     /// Nothing is pinned or recorded.
     pub fn plan_repro(&self, request: &ReproRequest) -> Result<Plan<ReproOutcome>> {
-        let (request, ctx) = (request.clone(), check::flags(self, &request.flags)?);
+        let (request, ctx) = (
+            request.clone(),
+            check::flags(self, &request.flags, &request.target)?,
+        );
         let path = hlsl_fs::resolve_path(&ctx.cwd.join(&request.output));
         let format = Format::of(&path).ok_or_else(|| Error::ArchiveFormat(path.clone()))?;
         if path.is_dir() || path.exists() && !request.force {

@@ -12,6 +12,14 @@ use crate::context::Context;
 /// Libraries here belong to the system, and would not suit another.
 const SYSTEM_DIRS: [&str; 5] = ["/lib", "/lib64", "/usr/lib", "/usr/lib64", "/nix/store"];
 
+/// The suite's own WARP and Direct3D runtime. Without them beside it, `offloader` would
+/// take the system's, or not start.
+const DIRECT3D_FILES: [&str; 3] = [
+    "d3d10warp.dll",
+    "D3D12/D3D12Core.dll",
+    "D3D12/d3d12SDKLayers.dll",
+];
+
 pub(super) fn add(
     ctx: &Context,
     name: &str,
@@ -41,6 +49,14 @@ pub(super) fn add(
             format!("tools/{dir}/{}", library.file_name().unwrap_or_default()),
             library,
         );
+    }
+    if name == "offloader" {
+        for inside in DIRECT3D_FILES {
+            let file = real.with_file_name(inside);
+            if file.is_file() {
+                archive.add_file(format!("tools/bin/{inside}"), file);
+            }
+        }
     }
     if name.starts_with("clang") {
         let entries = walkdir::WalkDir::new(lib.join("clang")).follow_links(true);
