@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 
 use fancy_regex::Regex;
 
-use super::lines;
+use super::{command, lines};
 
 /// Each alternative ends at, or captures, the character that opens the wrapper.
 static OPENER: LazyLock<Regex> = LazyLock::new(|| {
@@ -44,8 +44,7 @@ pub(super) fn unwrapped(text: &str) -> String {
         };
         out.push_str(before);
         match contents {
-            // `cmd /c "C:\bin\cmake.exe" …` quotes the program alone.
-            Some((command, after)) if !is_only_a_program(&command) => {
+            Some((command, after)) if holds_command(&command) => {
                 out.push_str(&format!(" {command} &&"));
                 rest = after;
             }
@@ -63,10 +62,10 @@ pub(super) fn unwrapped(text: &str) -> String {
     out + rest
 }
 
-fn is_only_a_program(command: &str) -> bool {
-    let command = command.to_ascii_lowercase();
-    let name = command.trim_end_matches(".exe");
-    name.ends_with("cmake") && !name.contains(" -")
+/// The quotes of `cmd /c "C:\bin\cmake.exe" …` are the program's own, and those of
+/// `-DRUN="sh -c 'cmake -E true'"` are part of a value.
+fn holds_command(contents: &str) -> bool {
+    command::starts_in(&contents.replace("cmake -E", ""))
 }
 
 /// No command line is longer on Windows, and this keeps the reading linear.

@@ -11,6 +11,10 @@ const HLSL: &str = "-C${HD_LLVM_SRC}/clang/cmake/caches/HLSL.cmake";
 #[track_caller]
 fn gives(text: &str, flags: &[&str], notes: &[(NoteKind, &str)]) {
     let imported = import(text);
+    for value in ["sh -c 'echo a'", "sh -c 'cmake -E true'", "cmd /c 'a'"] {
+        let option = format!("-DRUN={value}");
+        assert_eq!(read(&format!("cmake \"{option}\"")), [option]);
+    }
     let own = (imported.flags().iter()).filter(|it| !it.starts_with("-DCMAKE_INSTALL_PREFIX"));
     assert_eq!(Vec::from_iter(own), flags, "{text}");
     let found = imported.notes().iter().map(|it| (it.kind, &*it.argument));
