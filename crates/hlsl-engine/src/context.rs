@@ -24,6 +24,8 @@ pub(crate) struct Context {
     settings: OnceCell<Settings>,
     /// What builds run in, once the Vulkan driver has been applied.
     pub build_env: OnceCell<Environment>,
+    /// The first choice of Vulkan driver that was made, and the flag that it was made for.
+    pub driver: OnceCell<(Option<String>, hlsl_vk::Selection)>,
     /// Made for its first line. It holds `None` once it cannot be written.
     log: OnceCell<RefCell<Option<Log>>>,
 }
@@ -45,6 +47,7 @@ impl Context {
             workspace: OnceCell::new(),
             settings: OnceCell::new(),
             build_env: OnceCell::new(),
+            driver: OnceCell::new(),
             log: OnceCell::new(),
         }
     }

@@ -15,9 +15,16 @@ pub(super) fn env_file(workspace: &Workspace) -> EnvFile {
     EnvFile::new(workspace.root().join(".env"))
 }
 
+/// Made once for an operation, since it may take a probe.
 pub(crate) fn select(ctx: &Context, flag: Option<&str>) -> Result<Selection> {
+    if let Some((_, made)) = ctx.driver.get().filter(|(of, _)| of.as_deref() == flag) {
+        return Ok(made.clone());
+    }
     let file = ctx.workspace_if_any()?.map(env_file);
-    select_by(ctx, flag, file.as_ref())
+    let selection = select_by(ctx, flag, file.as_ref())?;
+    ctx.driver
+        .get_or_init(|| (flag.map(Into::into), selection.clone()));
+    Ok(selection)
 }
 
 /// With no prober the files alone decide; what needs one says why there is none.
