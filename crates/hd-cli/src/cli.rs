@@ -3,8 +3,8 @@
 use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::commands::{
-    bisect, build, cache, clean, codegraph, doctor, import, info, inspect, jobs, link, ls, runs,
-    shell, test, vulkan, workspace, xfail,
+    bisect, bootstrap, build, cache, clean, codegraph, doctor, import, info, inspect, jobs, link,
+    ls, runs, shell, test, vulkan, workspace, xfail,
 };
 use crate::events::Verbosity;
 use crate::output::Form;
@@ -101,6 +101,8 @@ pub enum Command {
     Vulkan(vulkan::Command),
     /// Check this machine and workspace, changing nothing
     Doctor(doctor::Args),
+    /// Get the tools that this machine lacks from conda-forge, with no root
+    Bootstrap(bootstrap::Args),
     /// Show the compiler cache: its tool, place, size and hit rate
     Cache,
     /// Create or refresh the CodeGraph index that coding agents search
@@ -139,6 +141,7 @@ impl Command {
             Self::Workspace(command) => command.run(ctx),
             Self::Vulkan(command) => command.run(ctx),
             Self::Doctor(args) => doctor::run(ctx, &args),
+            Self::Bootstrap(args) => bootstrap::run(ctx, &args),
             Self::Cache => cache::show(ctx),
             Self::Codegraph(args) => codegraph::run(ctx, &args),
             Self::Shell(command) => command.run(ctx, Cli::command),
@@ -159,6 +162,7 @@ impl Command {
             | Self::Clean(_)
             | Self::Bisect(_)
             | Self::Workspace(_)
+            | Self::Bootstrap(_)
             | Self::Codegraph(_) => true,
             _ => false,
         }

@@ -1,3 +1,4 @@
+use std::collections::BTreeMap;
 use std::env::consts::EXE_SUFFIX;
 
 use camino::{Utf8Path, Utf8PathBuf};
@@ -31,6 +32,7 @@ pub struct Configuration {
     pub(crate) arguments: Arguments,
     /// The user's own arguments for this tree, which are among `arguments` too.
     pub(crate) remembered: Vec<String>,
+    pub(crate) tools: BTreeMap<String, Utf8PathBuf>,
 }
 
 impl Configuration {
@@ -78,6 +80,7 @@ impl Configuration {
             source_dir: source_dir.into(),
             arguments,
             remembered: Vec::new(),
+            tools: BTreeMap::new(),
         })
     }
 
@@ -114,6 +117,12 @@ impl Configuration {
     /// Adds arguments after all others but the `-C` scripts, as they are.
     pub fn add<S: Into<String>>(&mut self, words: impl IntoIterator<Item = S>) {
         self.arguments.add(words.into_iter().collect());
+    }
+
+    /// Declares a tool that CMake is to find through its environment, and where that is.
+    /// CMake keeps what it has found, so the tree is stale once one comes, goes or moves.
+    pub fn finds_tool(&mut self, name: &str, place: &Utf8Path) {
+        self.tools.insert(name.into(), place.into());
     }
 
     /// Whether the user gave this variable for this very tree.

@@ -122,6 +122,7 @@ impl<'a> Planner<'a> {
             source_dir: configuration.source_dir.clone(),
             arguments: configuration.arguments.words(),
             remembered: configuration.remembered.clone(),
+            tools: configuration.tools.clone(),
             scripts: script_digests(configuration, dir)?,
             ..Stamp::default()
         });

@@ -68,6 +68,8 @@ pub enum Staleness {
     Cache(Vec<String>),
     /// This program, which the tree runs, has gone.
     Program(Utf8PathBuf),
+    /// These [declared tools](Configuration::finds_tool) have come, gone or moved.
+    Tools(Vec<String>),
 }
 
 impl fmt::Display for Staleness {
@@ -86,6 +88,7 @@ impl fmt::Display for Staleness {
             Self::Script(path) => write!(f, "{} changed", path.file_name().unwrap_or_default()),
             Self::Cache(names) => write!(f, "{} changed in CMakeCache.txt", names.join(", ")),
             Self::Program(path) => write!(f, "{path} is gone"),
+            Self::Tools(names) => write!(f, "its tools changed: {}", names.join(", ")),
         }
     }
 }
@@ -156,7 +159,10 @@ pub(crate) fn findings(
         }
         (Some(stamp), Some(cache)) => (stamp, cache),
     };
-    let mut found = Vec::new();
+    let names = stamp.tools.keys().chain(wanted.tools.keys());
+    let tools = names.filter(|&name| stamp.tools.get(name) != wanted.tools.get(name));
+    let tools = Vec::from_iter(BTreeSet::from_iter(tools.cloned()));
+    let mut found = Vec::from_iter((!tools.is_empty()).then_some(Staleness::Tools(tools)));
     let changed = changed_arguments(stamp, wanted);
     found.extend((!changed.is_empty()).then_some(Staleness::Arguments(changed)));
     found.extend(cache_scripts::changes(stamp, wanted, tree.dir())?);

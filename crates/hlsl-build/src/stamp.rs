@@ -25,6 +25,9 @@ pub(crate) struct Stamp {
     pub included: Option<BTreeMap<Utf8PathBuf, String>>,
     /// What the cache held afterwards, for the compilers and each `-D`.
     pub cached: BTreeMap<String, String>,
+    /// Where each declared tool was.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub tools: BTreeMap<String, Utf8PathBuf>,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub is_prefix_alone: bool,
 }

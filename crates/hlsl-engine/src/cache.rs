@@ -86,7 +86,7 @@ pub(crate) fn sharing(ctx: &Context, compiler: Option<&Utf8Path>) -> Result<Cach
 }
 
 /// The cache as the largest template has it.
-fn for_llvm(ctx: &Context) -> Result<CompilerCache> {
+pub(crate) fn for_llvm(ctx: &Context) -> Result<CompilerCache> {
     let template = ctx.settings()?.template(TemplateName::Llvm, &ctx.env)?;
     ctx.compiler_cache(template.arguments())
 }

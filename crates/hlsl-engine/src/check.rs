@@ -35,7 +35,10 @@ pub(crate) fn build_flags(
 /// A driver that the flags name must exist, even where nothing will load it.
 fn context(engine: &Engine, flags: &BuildFlags, target: &Target, work: Work) -> Result<Context> {
     let mut ctx = Context::of(engine);
-    ctx.flags = flags.clone();
+    (ctx.flags, ctx.runs_tools) = (flags.clone(), true);
+    if let Some(fault) = ctx.tools_fault.take() {
+        return Err(fault.into());
+    }
     if let Some(name) = &flags.vk_driver {
         vulkan::select(&ctx, Some(name))?;
     }

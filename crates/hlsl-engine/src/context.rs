@@ -4,6 +4,7 @@ use std::cell::{OnceCell, RefCell};
 use std::io;
 
 use camino::Utf8Path;
+use hlsl_bootstrap::{Offer, Store};
 use hlsl_build::cache::CompilerCache;
 use hlsl_build::{Arguments, Planner, Tree};
 use hlsl_fs::Environment;
@@ -20,6 +21,12 @@ pub(crate) struct Context {
     engine: Engine,
     pub flags: BuildFlags,
     pub visual_studio: crate::visual_studio::Entry,
+    /// The bootstrapped tools, which the engine's variables lead to.
+    pub tools: Offer,
+    /// Why their list cannot be read. That stops only what would run them.
+    pub tools_fault: Option<hlsl_bootstrap::Error>,
+    /// Whether the operation runs them, and so must keep them from being removed.
+    pub runs_tools: bool,
     workspace: OnceCell<Workspace>,
     settings: OnceCell<Settings>,
     /// What builds run in, once the Vulkan driver has been applied.
@@ -40,8 +47,17 @@ impl std::ops::Deref for Context {
 
 impl Context {
     pub(crate) fn of(engine: &Engine) -> Self {
+        let mut engine = engine.clone();
+        let offer = Store::of_user(&engine.env).map(|store| store.offer(&mut engine.env));
+        let (tools, tools_fault) = match offer.transpose() {
+            Ok(tools) => (tools.unwrap_or_default(), None),
+            Err(fault) => (Offer::default(), Some(fault)),
+        };
         Self {
-            engine: engine.clone(),
+            engine,
+            tools,
+            tools_fault,
+            runs_tools: false,
             flags: BuildFlags::default(),
             visual_studio: Default::default(),
             workspace: OnceCell::new(),
@@ -61,6 +77,15 @@ impl Context {
 
     pub(crate) fn env_mut(&mut self) -> &mut Environment {
         &mut self.engine.env
+    }
+
+    /// The same workspace, with the tools and the settings as they are now.
+    pub(crate) fn reread(&self) -> Self {
+        let workspace = self.workspace.clone();
+        Self {
+            workspace,
+            ..Self::of(self)
+        }
     }
 
     fn keep(&self, workspace: Workspace) -> &Workspace {

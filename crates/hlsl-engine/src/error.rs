@@ -38,8 +38,16 @@ pub enum Error {
     Codegraph(#[from] hlsl_codegraph::Error),
     #[error(transparent)]
     Xfail(#[from] hlsl_xfail::Error),
+    #[error(transparent)]
+    Bootstrap(#[from] hlsl_bootstrap::Error),
     #[error("interrupted")]
     Interrupted,
+
+    // Bootstrapping.
+    #[error("the tools are kept in your home, and HOME is not set")]
+    NoHomeForTools,
+    #[error("the bootstrapped tools are not enough: {}", .0.join("; "))]
+    StillLacking(Vec<String>),
 
     // Jobs.
     #[error("there is no job {0}")]

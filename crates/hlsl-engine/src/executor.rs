@@ -1,6 +1,6 @@
 //! Takes every lock and runs every step, or for a preview only lists the steps.
 //!
-//! Locks are taken in one order: the repositories; a DXC's tree, then its
+//! Locks are taken in one order: the bootstrapped tools; the repositories; a DXC's tree, then its
 //! products; `build-dist`, the LLVM worktree's own tree, then the distribution's
 //! products; the tree that builds against them; last, a state file.
 
@@ -143,6 +143,16 @@ impl<'a> Executor<'a> {
         let relay = Relay::new(self.ctx, Sieve::default());
         let lock = || take(self.runner(&self.ctx.cancel, &relay));
         Ok((!self.is_preview()).then(lock).transpose()?)
+    }
+
+    /// Keeps the bootstrapped tools from being removed, if the operation runs them.
+    pub(crate) fn hold_tools(&self) -> Result<Option<Lock>> {
+        let ctx = self.ctx;
+        if !ctx.runs_tools {
+            return Ok(None);
+        }
+        let on_wait = |holders: &[String]| ctx.waiting("the bootstrapped tools", holders);
+        Ok(ctx.tools.hold(&ctx.holder(), on_wait, &ctx.cancel)?)
     }
 
     /// Waits for the sole right to rewrite one of the workspace's files.

@@ -4,6 +4,7 @@
 mod activity;
 mod against;
 mod bisect;
+mod bootstrap;
 mod budget;
 mod build;
 mod cache;
@@ -42,6 +43,7 @@ mod xfail;
 pub use activity::{Activity, LastRun};
 pub use against::Reruns;
 pub use bisect::{BisectCheck, BisectOutcome, BisectRequest};
+pub use bootstrap::{BootstrapOutcome, BootstrapRequest, ToolEffect, ToolOutcome};
 pub use cache::{CacheInfo, CacheSharing};
 pub use clean::{CleanOutcome, CleanRequest, Sweep, SweepRequest};
 pub use codegraph::{IndexOutcome, IndexRequest, IndexWork};

@@ -45,6 +45,17 @@ impl<T> Plan<T> {
         Self { ctx, work }
     }
 
+    /// The same work, and then `more` with its outcome.
+    pub(crate) fn then(self, more: impl Fn(&Executor, T) -> Result<T> + Send + 'static) -> Self
+    where
+        T: 'static,
+    {
+        let Self { ctx, work } = self;
+        Self::open_ended(ctx, move |it| {
+            work(it)?.map(|done| more(it, done)).transpose()
+        })
+    }
+
     /// Lists the steps. It locks and changes nothing.
     pub fn preview(&self) -> Result<Preview<T>> {
         let executor = Executor::previewing(&self.ctx);
@@ -58,7 +69,8 @@ impl<T> Plan<T> {
     pub fn run(self) -> Result<T> {
         let executor = Executor::new(&self.ctx);
         executor.check_not_cancelled()?;
-        match (self.work)(&executor) {
+        let held = executor.hold_tools();
+        match held.and_then(|_held| (self.work)(&executor)) {
             Ok(outcome) => Ok(outcome.expect("only a preview has no outcome")),
             Err(_) if self.ctx.cancel.is_cancelled() => Err(Error::Interrupted),
             Err(error) => Err(error),

@@ -23,7 +23,12 @@ pub fn run(ctx: &Context, args: &Args) -> Outcome {
     request.program = hlsl_fs::canonicalize(std::env::current_exe()?).ok();
     let mut outcome = ctx.engine.doctor(&request)?;
     outcome.checks.iter_mut().for_each(word_error);
-    let entry = |it: &Check| json!({ "name": it.name, "status": it.status, "message": it.message, "fix": it.fix });
+    let entry = |it: &Check| {
+        json!({
+            "name": it.name, "status": it.status, "message": it.message, "fix": it.fix,
+            "other_fix": it.other_fix, "path": it.path, "bootstrapped": it.is_bootstrapped,
+        })
+    };
     let checks = Value::from_iter(outcome.checks.iter().map(entry));
     let json = json!({ "workspace": outcome.workspace, "checks": checks });
     let text = ctx.out.shorten(text(&outcome.checks));
@@ -49,6 +54,20 @@ fn word_error(check: &mut Check) {
     }
 }
 
+/// The path of a bootstrapped tool is long, and says less.
+fn with_origin(check: &Check) -> String {
+    const ORIGIN: &str = "from hd bootstrap";
+    let (message, Some(path)) = (&check.message, &check.path) else {
+        return check.message.clone();
+    };
+    match (message.contains(path.as_str()), check.is_bootstrapped) {
+        (true, true) => message.replace(path.as_str(), ORIGIN),
+        (true, false) => message.clone(),
+        (false, true) => format!("{message} ({ORIGIN})"),
+        (false, false) => format!("{message} ({path})"),
+    }
+}
+
 fn text(checks: &[Check]) -> String {
     let width = checks.iter().map(|it| it.name.len()).max().unwrap_or(0);
     let mut text = String::new();
@@ -59,9 +78,10 @@ fn text(checks: &[Check]) -> String {
             _ => (BAD, "error"),
         };
         let label = format!("{word:7} {:width$} ", check.name);
-        text += &paragraph(style, &label, &check.message);
-        if let Some(fix) = &check.fix {
-            text += &format!("{:>1$} {BOLD}{fix}{BOLD:#}\n", "fix: ", label.len());
+        text += &paragraph(style, &label, &with_origin(check));
+        for (word, fix) in [("fix: ", &check.fix), ("or: ", &check.other_fix)] {
+            let Some(fix) = fix else { continue };
+            text += &format!("{word:>0$} {BOLD}{fix}{BOLD:#}\n", label.len());
         }
     }
     let count = |status| checks.iter().filter(|it| it.status == status).count();

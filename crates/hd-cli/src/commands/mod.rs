@@ -1,6 +1,7 @@
 //! One module for each command, or family of commands.
 
 pub mod bisect;
+pub mod bootstrap;
 pub mod build;
 pub mod cache;
 pub mod clean;

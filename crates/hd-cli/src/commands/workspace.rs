@@ -65,6 +65,12 @@ pub struct SetupArgs {
     /// How much history to clone [default: shallow]
     #[arg(long, value_name = "DEPTH")]
     history: Option<Depth>,
+    /// Make an installed LLVM the workspace's default: system[:VERSION|:PREFIX]
+    #[arg(long, value_name = "system")]
+    llvm: Option<String>,
+    /// Also get the tools that this machine lacks, as `hd bootstrap` does
+    #[arg(long)]
+    bootstrap: bool,
     #[command(flatten)]
     dry: DryRun,
 }
@@ -94,6 +100,7 @@ impl Command {
             Self::Setup(args) => {
                 let mut request = SetupRequest::default();
                 (request.dir, request.only) = (args.dir.clone(), args.only.clone());
+                (request.llvm, request.bootstrap) = (args.llvm.clone(), args.bootstrap);
                 request.history = args.history.map(|depth| match depth {
                     Depth::Shallow => CloneDepth::Shallow,
                     Depth::Blobless => CloneDepth::Blobless,
@@ -124,6 +131,7 @@ impl Command {
         let checkouts = outcome.checkouts.iter();
         let rows =
             checkouts.filter_map(|it| Some(vec![ctx.out.shorten(&it.path), describe(&it.effect)?]));
+        let rows = rows.chain(outcome.bootstrap.iter().flat_map(super::bootstrap::rows));
         ctx.out.result(&outcome, || match Vec::from_iter(rows) {
             none if none.is_empty() => "nothing changed".into(),
             rows => columns(&rows),

@@ -34,6 +34,13 @@ impl Failure {
             Vulkan(error) => error.into(),
             Codegraph(error) => error.into(),
             Xfail(error) => error.into(),
+            Bootstrap(error) => error.into(),
+            NoHomeForTools => refused("directory"),
+            StillLacking(_) => failed("bootstrap")
+                .suggest("see the other ways", "hd doctor")
+                .hint(
+                    "if one has been damaged, remove it with --remove --only TOOL and get it anew",
+                ),
             Interrupted | LitStopped | CutShort | CutShortOfBaseline => failed("interrupted"),
 
             NoSuchJob(_) | NoJobHere(_) => refused("job").suggest("list them", "hd jobs"),

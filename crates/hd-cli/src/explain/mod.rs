@@ -1,6 +1,7 @@
 //! The libraries' errors hold facts. Here they get hints, and an exit status.
 
 mod bisect;
+mod bootstrap;
 mod build;
 mod cache;
 mod codegraph;

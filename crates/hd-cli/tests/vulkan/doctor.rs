@@ -87,10 +87,10 @@ fn faults_of_the_machine_are_errors_only_when_they_stop_a_build_or_a_test() {
     let stopped = Checks::of(hd!(sample, root, "doctor"), 1);
     stopped.has("cmake", "error", "offload-test-suite needs 99.1");
     stopped.has("linker", "error", "absent");
-    assert_eq!(
-        stopped.has("python", "error", "lacks PyYAML and psutil"),
-        format!("{bin}/python3 -m pip install PyYAML psutil")
-    );
+    let fix = stopped.has("python", "error", "lacks PyYAML and psutil");
+    assert_eq!(fix, "hd bootstrap");
+    let pip = format!("{bin}/python3 -m pip install PyYAML psutil");
+    assert!(stopped.0.iter().any(|check| check["other_fix"] == pip));
     assert_eq!(
         stopped.has("vk-driver", "error", "`crash` crashes"),
         "hd vk-use lavapipe"

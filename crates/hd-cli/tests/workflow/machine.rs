@@ -153,7 +153,7 @@ fn what_the_suite_needs_is_checked_before_llvm_is_built() {
     };
     write(sample.dir().join("python/yaml.py"), "raise ImportError\n");
     append(&config, "import yaml");
-    refuses(&["PyYAML", "install"]);
+    refuses(&["PyYAML", "hd bootstrap"]);
 
     append(
         &lists,
@@ -169,10 +169,10 @@ fn what_the_suite_needs_is_checked_before_llvm_is_built() {
         sample.root().join("hd.toml"),
         format!("[cmake.llvm]\n{extra}\n[cmake.offload]\n{extra}"),
     );
-    refuses(&["a GPU API", "vulkan"]);
+    refuses(&["a GPU API", "hd bootstrap"]);
 
     write(&lists, read(&lists).replace("VERSION 3.21", "VERSION 99.1"));
-    refuses(&["CMake 99.1", "pipx install cmake"]);
+    refuses(&["CMake 99.1", "hd bootstrap"]);
 
     // What is not for the suite goes on without it.
     let lit = || hd!(sample, llvm, "lit", "clang/test").ok();

@@ -40,6 +40,7 @@ pub(super) fn assemble(
     })?;
     let original = config.dir.join(FILE_NAME);
     let wrapper = include_str!("LLVMConfig.cmake.in").replace("@ORIGINAL@", original.as_str());
+    let wrapper = wrapper.replace("@ROOT@", installation.root().as_str());
     fs_err::write(prefix.join(CMAKE_DIR).join(FILE_NAME), wrapper)?;
 
     let bin = prefix.join("bin");

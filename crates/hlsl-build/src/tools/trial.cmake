@@ -36,6 +36,11 @@ if(Vulkan_INCLUDE_DIRS)
   answer(vulkan "${Vulkan_INCLUDE_DIRS}")
 endif()
 
+find_package(ZLIB)
+if(ZLIB_FOUND)
+  answer(zlib "${ZLIB_INCLUDE_DIRS}")
+endif()
+
 # LLVM makes this same check, and stops if it fails.
 if(LLVM_ENABLE_LLD)
   set(LLVM_USE_LINKER lld)

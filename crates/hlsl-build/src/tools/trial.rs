@@ -6,7 +6,7 @@ use super::{Fault, Program};
 
 /// The options that change which tools CMake finds. Any other is left out: a
 /// launcher, for one, would write to the user's cache.
-const TOOL_OPTIONS: [&str; 12] = [
+const TOOL_OPTIONS: [&str; 14] = [
     "CMAKE_C_COMPILER",
     "CMAKE_CXX_COMPILER",
     "CMAKE_MAKE_PROGRAM",
@@ -19,6 +19,8 @@ const TOOL_OPTIONS: [&str; 12] = [
     "Python3_ROOT_DIR",
     "Vulkan_INCLUDE_DIR",
     "Vulkan_LIBRARY",
+    "ZLIB_INCLUDE_DIR",
+    "ZLIB_LIBRARY",
 ];
 
 /// What CMake found when it configured a small project. Only CMake can say
@@ -36,6 +38,9 @@ pub struct Trial {
     /// Vulkan's headers, without which the offload suite has no Vulkan tests.
     /// They are looked for only when the compiler works.
     pub vulkan_headers: Option<Utf8PathBuf>,
+    /// zlib's headers, which the offload suite's libpng needs. They too are looked for only
+    /// when the compiler works.
+    pub zlib_headers: Option<Utf8PathBuf>,
     pub(super) lacks_metal_converter: bool,
 }
 
@@ -89,6 +94,7 @@ impl Trial {
             }),
             python: program(&python).map(|program| Python::inspect(program, &dir, env)),
             vulkan_headers: answer("vulkan").map(Into::into),
+            zlib_headers: answer("zlib").map(Into::into),
             lacks_metal_converter: answer("metal").is_some_and(|it| it.ends_with("NOTFOUND")),
         })
     }

@@ -3,10 +3,10 @@
 
 use camino::Utf8Path;
 use hlsl_build::tools::{SuiteNeeds, Unmet};
-use hlsl_build::{State, TemplateName};
+use hlsl_build::{Configuration, State, TemplateName};
 
 use crate::context::Context;
-use crate::doctor::{NEWEST_CMAKE, Package, python_packages_command};
+use crate::doctor::{BOOTSTRAP, python_fix};
 use crate::project::{Job, Llvm, Project, SuiteUse};
 use crate::{Error, Result};
 
@@ -31,8 +31,9 @@ pub(crate) fn check(ctx: &Context, project: &Project) -> Result<()> {
         SuiteUse::Test => SuiteNeeds::to_test(suite, llvm.worktree.path()),
         _ => SuiteNeeds::to_build(suite),
     };
-    let unmet = needs.unmet(&main.configuration(ctx)?, &ctx.env);
-    unmet.map_or(Ok(()), |unmet| Err(refusal(ctx, suite, unmet)))
+    let configuration = main.configuration(ctx)?;
+    let unmet = needs.unmet(&configuration, &ctx.env);
+    unmet.map_or(Ok(()), |it| Err(refusal(ctx, &configuration, suite, it)))
 }
 
 /// The job of an LLVM tree that is not wanted for its suite. It is without the
@@ -40,22 +41,27 @@ pub(crate) fn check(ctx: &Context, project: &Project) -> Result<()> {
 pub(super) fn leave_out_if_unmet(ctx: &Context, job: &Job) -> Result<Job> {
     if let Some(suite) = job.suite()
         && job.staleness(ctx)?.is_some()
-        && let Some(unmet) = SuiteNeeds::to_build(suite).unmet(&job.configuration(ctx)?, &ctx.env)
+        && let configuration = job.configuration(ctx)?
+        && let Some(unmet) = SuiteNeeds::to_build(suite).unmet(&configuration, &ctx.env)
     {
-        let (why, dir) = (refusal(ctx, suite, unmet), job.tree.dir());
+        let (why, dir) = (refusal(ctx, &configuration, suite, unmet), job.tree.dir());
         ctx.note(format!("{why}; so it is left out of {dir}"));
         return Ok(job.without_suite());
     }
     Ok(job.clone())
 }
 
-fn refusal(ctx: &Context, suite: &Utf8Path, unmet: Unmet) -> Error {
+fn refusal(ctx: &Context, configuration: &Configuration, suite: &Utf8Path, unmet: Unmet) -> Error {
     let fix = match &unmet {
-        Unmet::Cmake { .. } => Some(NEWEST_CMAKE.into()),
-        Unmet::GpuApi => Some(Package::VULKAN_HEADERS.command(&ctx.env)),
+        Unmet::Cmake { .. } | Unmet::GpuApi => Some(BOOTSTRAP.into()),
         Unmet::Packages {
             packages, python, ..
-        } => Some(python_packages_command(python, packages, &ctx.env)),
+        } => Some(python_fix(
+            ctx,
+            &configuration.arguments().words(),
+            python,
+            packages,
+        )),
         _ => None,
     };
     let (suite, unmet) = (suite.into(), unmet.into());

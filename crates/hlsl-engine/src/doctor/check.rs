@@ -1,5 +1,7 @@
 use std::fmt::Display;
 
+use camino::Utf8PathBuf;
+use hlsl_bootstrap::Tool;
 use serde::Serialize;
 
 use crate::Error;
@@ -31,7 +33,17 @@ pub struct Check {
     pub fix: Option<String>,
     /// What another operation would fail with.
     pub error: Option<Error>,
+    /// What [`Engine::plan_bootstrap`](crate::Engine::plan_bootstrap) would get for it.
+    pub remedy: Option<Tool>,
+    /// What to type to have that from the system instead.
+    pub other_fix: Option<String>,
+    /// Where the tool is that was checked.
+    pub path: Option<Utf8PathBuf>,
+    /// Whether that is a bootstrapped one.
+    pub is_bootstrapped: bool,
 }
+
+pub(crate) const BOOTSTRAP: &str = "hd bootstrap";
 
 impl Check {
     pub(crate) fn new(status: CheckStatus, name: &'static str, message: impl Display) -> Self {
@@ -41,6 +53,10 @@ impl Check {
             message: message.to_string(),
             fix: None,
             error: None,
+            remedy: None,
+            other_fix: None,
+            path: None,
+            is_bootstrapped: false,
         }
     }
 
@@ -66,6 +82,28 @@ impl Check {
     pub(crate) fn fix(mut self, command: impl Display) -> Self {
         self.fix = Some(command.to_string());
         self
+    }
+
+    /// Puts bootstrapping `tool` ahead of the fix that it has, where that can be had.
+    pub(crate) fn or_bootstrap(mut self, tool: impl Into<Option<Tool>>) -> Self {
+        self.remedy =
+            (tool.into()).filter(|it| it.is_available() && self.status != CheckStatus::Ok);
+        if self.remedy.is_some() {
+            self.other_fix = self.fix.replace(BOOTSTRAP.into());
+        }
+        self
+    }
+
+    pub(crate) fn at(mut self, path: impl Into<Utf8PathBuf>) -> Self {
+        self.path = Some(path.into());
+        self
+    }
+
+    /// Its first line, which may be its error's.
+    pub(crate) fn summary(&self) -> String {
+        let error = self.error.as_ref().map(Error::to_string);
+        let text = self.message.clone() + &error.unwrap_or_default();
+        text.lines().next().unwrap_or_default().into()
     }
 }
 

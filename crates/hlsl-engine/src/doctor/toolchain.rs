@@ -1,18 +1,23 @@
 //! The programs that a build runs.
 
+use hlsl_bootstrap::Tool;
 use hlsl_build::TemplateName;
-use hlsl_build::tools::{Fault, Program, Python, Trial, required_cmake};
+use hlsl_build::cache::Choice;
+use hlsl_build::tools::{Fault, Program, Trial, required_cmake};
 use hlsl_fs::Environment;
 use hlsl_worktree::{Kind, Workspace};
 
 use super::check::{Check, CheckStatus};
-use super::install::{NEWEST_CMAKE, Package, python_packages_command};
-use crate::cache;
+use super::compiler;
+use super::install::{NEWEST_CMAKE, Package};
 use crate::context::Context;
+use crate::{Error, cache};
 
 const OLDEST_GIT: &str = "2.36";
 /// What upstream's offload suite asks for, when there is no checkout to read.
 const USUAL_CMAKE: &str = "3.31";
+/// 2023.1 rejects a module of the offload suite that is valid.
+const OLDEST_SPIRV_TOOLS: &str = "2024";
 
 pub(crate) fn checks(
     ctx: &Context,
@@ -30,29 +35,25 @@ pub(crate) fn checks(
             git => present("git", git, Package::GIT.command(env)),
         },
         match &cmake {
-            Ok(cmake) => cmake_version(cmake, workspace),
+            Ok(cmake) => cmake_version(cmake, workspace).at(&cmake.path),
             cmake => present("cmake", cmake, NEWEST_CMAKE.into()),
-        },
-        present("ninja", &ninja, Package::NINJA.command(env)),
+        }
+        .or_bootstrap(Tool::Cmake),
+        present("ninja", &ninja, Package::NINJA.command(env)).or_bootstrap(Tool::Ninja),
     ];
     let trial = cmake.ok().filter(|_| ninja.is_ok());
     let trial = trial.map(|cmake| Trial::run(&cmake, arguments, env));
     match &trial {
-        Some(Ok(trial)) => {
-            let install = Package::COMPILER.command(env);
-            checks.push(present("compiler", &trial.compiler, install));
-            checks.extend(trial.compiler.is_ok().then(|| linker(trial, env)));
-            checks.push(python(trial.python.as_ref(), env));
-            checks.extend(trial.compiler.is_ok().then(|| vulkan_headers(trial, env)));
+        Some(Ok(trial)) => checks.extend(compiler::checks(ctx, trial, arguments)),
+        Some(Err(fault)) => {
+            let check = Check::error("cmake", fault).fix(NEWEST_CMAKE);
+            checks.push(check.or_bootstrap(Tool::Cmake));
         }
-        Some(Err(fault)) => checks.push(Check::error("cmake", fault).fix(NEWEST_CMAKE)),
-        None => checks.extend(
-            ["compiler", "linker", "python"]
-                .map(|name| Check::warning(name, "not checked: that takes CMake and Ninja")),
-        ),
+        None => checks.extend(compiler::without_cmake(ctx, arguments)),
     }
     let compiler = trial.and_then(|trial| trial.ok()?.compiler.ok());
     checks.extend(compiler_cache(ctx, compiler.as_ref()));
+    checks.push(spirv_tools(env));
     checks
 }
 
@@ -63,9 +64,9 @@ pub(crate) fn shown(program: &Program) -> String {
     }
 }
 
-fn present(name: &'static str, program: &Result<Program, Fault>, fix: String) -> Check {
+pub(super) fn present(name: &'static str, program: &Result<Program, Fault>, fix: String) -> Check {
     match program {
-        Ok(program) => Check::ok(name, shown(program)),
+        Ok(program) => Check::ok(name, shown(program)).at(&program.path),
         Err(Fault::Missing) => Check::error(name, format!("{name} is not on PATH")).fix(fix),
         Err(fault) => Check::error(name, fault).fix(fix),
     }
@@ -101,57 +102,42 @@ fn cmake_version(cmake: &Program, workspace: Option<&Workspace>) -> Check {
     Check::new(status, "cmake", message).fix(NEWEST_CMAKE)
 }
 
-fn linker(trial: &Trial, env: &Environment) -> Check {
-    let check = match &trial.linker {
-        Some((name, true)) => return Check::ok("linker", name),
-        Some((name, false)) => Check::error(
-            "linker",
-            format!("the llvm template asks for {name}, which the compiler cannot use"),
-        ),
-        None if !cfg!(target_os = "linux") || env.which("ld.lld").is_some() => {
-            return Check::ok("linker", "the compiler's own");
+fn spirv_tools(env: &Environment) -> Check {
+    const NAME: &str = "spirv-tools";
+    let check = match Program::find("spirv-val", env) {
+        Ok(it) if it.is_at_least(OLDEST_SPIRV_TOOLS) => {
+            return present(NAME, &Ok(it), String::new());
         }
-        None => Check::warning("linker", "the compiler's own works; LLD links LLVM faster"),
+        Ok(it) => Check::warning(NAME, format!("{} rejects valid modules", shown(&it))).at(it.path),
+        Err(Fault::Missing) => {
+            Check::warning(NAME, "spirv-val is not on PATH, so no SPIR-V is validated")
+                .fix(Package::SPIRV_TOOLS.command(env))
+        }
+        Err(fault) => Check::warning(NAME, fault),
     };
-    check.fix(Package::LLD.command(env))
-}
-
-fn python(python: Option<&Python>, env: &Environment) -> Check {
-    let Some(python) = python else {
-        return Check::error("python", "CMake finds no Python of 3.8 or later")
-            .fix(Package::PYTHON.command(env));
-    };
-    let (program, missing) = (&python.program, &python.missing_packages);
-    let (name, lacks) = (shown(program), missing.join(" and "));
-    if missing.is_empty() {
-        return Check::ok("python", format!("{name}, with PyYAML and psutil"));
-    }
-    let message = format!("{name}, the one that CMake finds, lacks {lacks}");
-    Check::error("python", message).fix(python_packages_command(program, missing, env))
-}
-
-fn vulkan_headers(trial: &Trial, env: &Environment) -> Check {
-    match &trial.vulkan_headers {
-        Some(dir) => Check::ok("vk-headers", dir),
-        None => Check::new(
-            super::vulkan::WITHOUT_VULKAN,
-            "vk-headers",
-            "CMake finds no Vulkan headers, so the offload suite has no Vulkan tests",
-        )
-        .fix(Package::VULKAN_HEADERS.command(env)),
-    }
+    check.or_bootstrap(Tool::SpirvTools)
 }
 
 /// `None` when the settings cannot be read, which is reported already.
 fn compiler_cache(ctx: &Context, compiler: Option<&Program>) -> Option<Check> {
-    ctx.settings().ok()?;
+    let choice = ctx.settings().ok()?.cache().ok()?.choice;
+    let would_be_used = matches!(choice, Choice::Auto | Choice::Ccache);
+    let remedy = (would_be_used && ctx.env.which("ccache").is_none()).then_some(Tool::Ccache);
     let fix = match ctx.env.which("ccache") {
         Some(_) => crate::Shell::USERS.export("HLSL_CACHE", "ccache"),
         None => Package::CCACHE.command(&ctx.env),
     };
     Some(match cache::sharing(ctx, compiler.map(|it| &*it.path)) {
-        Ok(found) if found.remedy.is_none() => Check::ok("cache", found.message),
-        Ok(found) => Check::warning("cache", found.message).fix(fix),
+        Ok(found) if found.remedy.is_none() => Check {
+            path: cache::for_llvm(ctx).ok()?.program().map(Into::into),
+            ..Check::ok("cache", found.message)
+        },
+        Ok(found) => Check::warning("cache", found.message)
+            .fix(fix)
+            .or_bootstrap(remedy),
+        Err(error @ Error::CacheSetting(_, "cache", _)) => {
+            Check::of_error("cache", error).or_bootstrap(remedy)
+        }
         Err(error) => Check::of_error("cache", error),
     })
 }

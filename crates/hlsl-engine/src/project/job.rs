@@ -107,6 +107,7 @@ impl Job {
         if let Some(prefix) = self.prefix() {
             configuration.take_clang_tidy_from(prefix, env);
         }
+        crate::bootstrap::declare_tools(ctx, &mut configuration);
         configuration = self.with_own_arguments(ctx, configuration)?;
         if self.is_for_distribution {
             configuration.keep_test_inputs_of(&self.tree)?;

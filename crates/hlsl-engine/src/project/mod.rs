@@ -20,7 +20,7 @@ pub(crate) use self::job::{Job, checkout};
 pub(crate) use self::llvm::Llvm;
 pub(crate) use self::product::Product;
 pub(crate) use self::stand_ins::StandIns;
-pub(crate) use self::system_llvm::SystemLlvm;
+pub(crate) use self::system_llvm::{SystemLlvm, installed_llvm_in};
 use crate::context::Context;
 use crate::{Error, Result};
 

@@ -1,7 +1,7 @@
 //! `--llvm system`: a distribution assembled from an installed LLVM.
 
 use camino::Utf8Path;
-use hlsl_build::installed::{Installation, SOURCE_PATHS, Toolchain};
+use hlsl_build::installed::{Error::BadRequest, Installation, SOURCE_PATHS, Toolchain};
 use hlsl_worktree::{Kind, fetch_tag_files_until};
 
 use crate::context::Context;
@@ -21,6 +21,19 @@ impl SystemLlvm {
         let store = ctx.workspace()?.state_dir().join(STORE);
         let toolchain = Toolchain::new(installation, &store);
         Ok(Self(toolchain.with_cancel_token(ctx.cancel.clone()).into()))
+    }
+
+    /// Refuses a spec that could never name an installation. One may yet be installed.
+    pub(crate) fn check_spec(ctx: &Context, spec: &str) -> Result<()> {
+        let which = installed_llvm_in(spec).ok_or_else(|| {
+            Error::setting(format!(
+                "here the LLVM is `system`, `system:VERSION` or `system:PREFIX`, not `{spec}`"
+            ))
+        })?;
+        match Installation::find(which, &ctx.env) {
+            Err(error @ BadRequest { .. }) => Err(error.into()),
+            _ => Ok(()),
+        }
     }
 
     pub(crate) fn prefix(&self) -> &Utf8Path {
@@ -73,6 +86,14 @@ impl SystemLlvm {
             }
             other => other.into(),
         })
+    }
+}
+
+/// What a spec such as `system:22` asks of the installation, if it names one.
+pub(crate) fn installed_llvm_in(spec: &str) -> Option<Option<&str>> {
+    match spec.strip_prefix("system")? {
+        "" => Some(None),
+        rest => rest.strip_prefix(':').map(Some),
     }
 }
 

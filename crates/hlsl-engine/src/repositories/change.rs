@@ -8,7 +8,7 @@ use serde::Serialize;
 use crate::codegraph::IndexRelay;
 use crate::context::Context;
 use crate::executor::Executor;
-use crate::{Engine, Event, Plan, Result};
+use crate::{BootstrapOutcome, Engine, Event, Plan, Result};
 
 /// What came of a change to the repositories.
 #[derive(Debug, Serialize)]
@@ -18,6 +18,9 @@ pub struct RepositoryOutcome {
     pub workspace: Utf8PathBuf,
     /// What happened to each checkout.
     pub checkouts: Vec<Outcome>,
+    /// The tools, after a setup that was to get them.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub bootstrap: Option<BootstrapOutcome>,
 }
 
 impl Engine {
@@ -121,6 +124,7 @@ impl<'a> GitRelay<'a> {
         RepositoryOutcome {
             workspace: workspace.root().into(),
             checkouts: self.checkouts.take(),
+            bootstrap: None,
         }
     }
 }

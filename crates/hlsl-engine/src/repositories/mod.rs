@@ -1,6 +1,7 @@
 //! The requests that change a workspace's repositories.
 
 mod change;
+mod default_llvm;
 mod new;
 mod remove;
 mod setup;

@@ -2,8 +2,10 @@ use camino::Utf8PathBuf;
 use hlsl_worktree::{CloneDepth, Kind, SetupOptions, Workspace};
 
 use super::change::{RepositoryOutcome, plan_change};
+use super::default_llvm;
 use crate::context::Context;
-use crate::{Engine, Error, Plan, Result};
+use crate::project::SystemLlvm;
+use crate::{BootstrapRequest, Engine, Error, Plan, Result, bootstrap};
 
 /// Asks for a workspace to be made or completed.
 #[derive(Clone, Debug, Default)]
@@ -15,6 +17,10 @@ pub struct SetupRequest {
     pub only: Vec<Kind>,
     /// How much history to clone; with none, little.
     pub history: Option<CloneDepth>,
+    /// An installed LLVM, such as `system`, to record as the workspace's default.
+    pub llvm: Option<String>,
+    /// Whether to get the tools that this machine lacks too.
+    pub bootstrap: bool,
 }
 
 impl Engine {
@@ -39,7 +45,26 @@ impl Engine {
             }
             options.urls.insert(kind, url.into());
         }
-        plan_change(ctx, |_| false, move |it| it.plan_setup(&options))
+        let llvm = request.llvm.clone();
+        if let Some(spec) = &llvm {
+            SystemLlvm::check_spec(&ctx, spec)?;
+        }
+        let tools = request.bootstrap.then(|| BootstrapRequest {
+            llvm: llvm.clone(),
+            ..BootstrapRequest::default()
+        });
+        if let Some(tools) = &tools {
+            bootstrap::check(&ctx, tools)?;
+        }
+        let plan = plan_change(ctx, |_| false, move |it| it.plan_setup(&options))?;
+        Ok(plan.then(move |executor, mut outcome| {
+            if let Some(spec) = &llvm {
+                default_llvm::record(executor, spec)?;
+            }
+            let tools = tools.as_ref().map(|it| bootstrap::install(executor, it));
+            outcome.bootstrap = tools.transpose()?;
+            Ok(outcome)
+        }))
     }
 }
 

@@ -62,8 +62,19 @@ pub(crate) fn explain(ctx: &Context, selection: &Selection) {
     }
 }
 
+/// The name or path that chooses the driver, unless one of the loader's own variables does.
+pub(crate) fn chosen_word(ctx: &Context, flag: Option<&str>) -> Option<String> {
+    let recorded = || env_file(ctx.workspace().ok()?).driver(&ctx.env).ok()?;
+    match (flag, Selection::overriding_variables(&ctx.env).first()) {
+        (Some(flag), _) => Some(flag.into()),
+        (None, Some(variable)) => ctx.env.get(variable).map(Into::into),
+        (None, None) => recorded(),
+    }
+}
+
 pub(crate) fn applied(ctx: &Context, selection: &Selection) -> Environment {
     let mut env = ctx.env.clone();
+    ctx.tools.withdraw_driver(&mut env);
     selection.apply(&mut env);
     env
 }

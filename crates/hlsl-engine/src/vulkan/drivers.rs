@@ -87,7 +87,8 @@ impl Engine {
     pub fn probe_drivers(&self) -> Result<DriverList> {
         let mut list = self.drivers();
         let drivers = Vec::from_iter(list.drivers.iter().map(|it| it.driver.clone()));
-        let probes = prober(&Context::of(self))?.probe_each(&drivers, &self.env)?;
+        let ctx = Context::of(self);
+        let probes = prober(&ctx)?.probe_each(&drivers, &ctx.env)?;
         for (status, probe) in list.drivers.iter_mut().zip(probes) {
             status.probe = Some(probe);
         }

@@ -5,7 +5,9 @@ mod drivers;
 mod elevation;
 mod fault;
 
-pub(crate) use choice::{NO_LAVAPIPE, applied, build_environment, explain, prober, select};
+pub(crate) use choice::{
+    NO_LAVAPIPE, applied, build_environment, chosen_word, explain, prober, select,
+};
 pub use drivers::{DriverChange, DriverList, DriverStatus};
 pub(crate) use elevation::{ELEVATED, allow_for_elevation, is_elevated};
 pub use fault::{Blame, describe_source};
