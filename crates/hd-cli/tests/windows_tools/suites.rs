@@ -59,6 +59,9 @@ fn an_archive_has_the_suites_direct3d_beside_offloader() {
     let made = hd!(sample, offload, "repro", "clang-warp-d3d12", "bug.test")
         .args(["-o", archive.as_str(), "--with-tools"])
         .json();
+    let own = sample.dir().file_name().unwrap();
+    let report = made["markdown"].as_str().unwrap();
+    assert!(!report.contains(own), "{report}");
     for file in beside {
         let files = made["files"].to_string();
         assert!(files.contains(&format!("tools/bin/{file}")), "{files}");

@@ -33,10 +33,9 @@ pub(super) fn called(line: String) -> String {
     }
 }
 
-/// lit's shell on Windows has both kinds of quote, and takes a backslash for text
-/// unless a double quote follows.
+/// lit's shell on Windows has both kinds of quote, and a backslash is text outside them.
 pub(super) fn lit_line(line: &str) -> String {
-    const PIECE: &str = r#""((?:\\"|[^"])*)"|'([^']*)'|([^\s|&;<>"']+)"#;
+    const PIECE: &str = r#""((?:\\.|[^"\\])*)"|'([^']*)'|([^\s|&;<>"']+)"#;
     const OPERATOR: &str = r"\d?>&\d|\d?>>?|\|\|?|&&|[;<]";
     static PIECES: LazyLock<Regex> = LazyLock::new(|| Regex::new(PIECE).expect("it is valid"));
     static TOKENS: LazyLock<Regex> =
@@ -44,7 +43,7 @@ pub(super) fn lit_line(line: &str) -> String {
     let unquoted = |token: &str| {
         let pieces = PIECES.captures_iter(token).flatten();
         String::from_iter(pieces.map(|it| match (it.get(1), it.get(2)) {
-            (Some(double), _) => double.as_str().replace("\\\"", "\""),
+            (Some(double), _) => unescaped(double.as_str()),
             (_, Some(single)) => single.as_str().into(),
             _ => it[0].into(),
         }))
@@ -72,4 +71,9 @@ pub(super) fn lit_line(line: &str) -> String {
             }
         }
     }
+}
+
+/// Between double quotes, a backslash escapes only such a quote, or itself.
+fn unescaped(text: &str) -> String {
+    Vec::from_iter(text.split(r"\\").map(|it| it.replace("\\\"", "\""))).join(r"\")
 }

@@ -71,6 +71,7 @@ fn a_run_line_is_rewritten_for_powershell() {
             r#"not offloader -adapter-regex="a|b" 2>&1 | "c:\filecheck.exe" -DX="\"y\"" 'p,q'"#,
             r#"not offloader '-adapter-regex=a|b' 2>&1 | c:\filecheck.exe '-DX="y"' 'p,q'"#,
         ),
+        (r#"dxc "C:\\a\\" \\host"#, r"dxc C:\a\ \\host"),
         (
             r"llc -O2 < C:\t.ll >/dev/null && 'my tool' 2> log",
             r"Get-Content -LiteralPath C:\t.ll | llc -O2 > $null && & 'my tool' 2> log",

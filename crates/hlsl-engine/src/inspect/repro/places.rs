@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::io;
+use std::path::MAIN_SEPARATOR;
 
 use aho_corasick::{AhoCorasick, MatchKind};
 use camino::{Utf8Path, Utf8PathBuf};
@@ -60,7 +61,11 @@ impl Places {
         }
         let mut private_dirs = Vec::new();
         for (dir, name) in private_places(ctx, workspace) {
-            names.insert(format!("{dir}/"), format!("{name}/"));
+            // Windows takes either separator, and CMake writes forward slashes.
+            let forward = dir.replace(MAIN_SEPARATOR, "/");
+            for (dir, end) in [(&dir, MAIN_SEPARATOR), (&dir, '/'), (&forward, '/')] {
+                names.insert(format!("{dir}{end}"), format!("{name}/"));
+            }
             private_dirs.push(dir);
         }
         let mut finder = AhoCorasick::builder();
