@@ -100,6 +100,12 @@ pub(crate) fn targets(ctx: &Context, targets: &[String]) -> Result<()> {
     let Some(target) = targets.iter().find(is_check) else {
         return Ok(());
     };
+    if targets
+        .iter()
+        .any(|it| it == "check-hlsl" || it.starts_with("check-hlsl-") && it.contains("-vk"))
+    {
+        vulkan::warn_if_elevated(ctx);
+    }
     let variables = Options::new(&[], &ctx.env, &ctx.cwd)?.narrowing_variables();
     match variables.is_empty() {
         true => Ok(()),

@@ -138,6 +138,9 @@ fn an_administrator_is_not_told_that_the_chosen_driver_ran() {
     chosen("clang-vk").exits(2).says("--vk-driver system");
     chosen("clang-d3d12").ok().never_says("administrator");
     chosen("clang-vk-lavapipe").ok();
+    for words in [["build", "check-hlsl-clang-vk"], ["exec", "api-query"]] {
+        hd!(sample, offload).args(words).ok().says("administrator");
+    }
     hd!(sample, offload, "doctor")
         .output()
         .says("administrator");

@@ -26,6 +26,14 @@ pub(crate) fn is_elevated(env: &Environment) -> bool {
     })
 }
 
+/// For a program that may or may not load a driver.
+pub(crate) fn warn_if_elevated(ctx: &Context) {
+    let chosen = || super::select(ctx, ctx.flags.vk_driver.as_deref());
+    if is_elevated(&ctx.env) && chosen().is_ok_and(|it| it.name() != "system") {
+        ctx.warn(ELEVATED);
+    }
+}
+
 /// Refuses a driver that the user chose and would not get. The default becomes `system`,
 /// which is what will run. So does any choice for suites that take their device `by_name`.
 pub(crate) fn allow_for_elevation(

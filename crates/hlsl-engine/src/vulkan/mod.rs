@@ -9,6 +9,6 @@ pub(crate) use choice::{
     NO_LAVAPIPE, applied, build_environment, chosen_word, explain, prober, select,
 };
 pub use drivers::{DriverChange, DriverList, DriverStatus};
-pub(crate) use elevation::{ELEVATED, allow_for_elevation, is_elevated};
+pub(crate) use elevation::{ELEVATED, allow_for_elevation, is_elevated, warn_if_elevated};
 pub use fault::{Blame, describe_source};
 pub(crate) use fault::{blame, describe_probe, diagnose};
