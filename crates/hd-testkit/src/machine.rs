@@ -5,8 +5,8 @@ use hlsl_fs::Environment;
 
 use crate::write;
 
-/// Where Debian installs the real LLVM.
-pub const LLVM_PREFIX: &str = "/usr/lib/llvm-22";
+/// The real LLVM: Debian's, or else the one that `./dev` has laid out like it.
+pub const LLVM_PREFIX: &str = env!("HD_LLVM_PREFIX");
 
 const GIT_CONFIG: &str = "\
 [user]

@@ -5,7 +5,7 @@ set(CMAKE_C_COMPILER_FORCED TRUE)
 
 set(SAMPLE_SUPPORT "${CMAKE_CURRENT_LIST_DIR}")
 set(SAMPLE_HOOK sh "${SAMPLE_SUPPORT}/hook.sh")
-set(SAMPLE_REAL_TOOLS /usr/lib/llvm-22/bin)
+set(SAMPLE_REAL_TOOLS "@LLVM_PREFIX@/bin")
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${CMAKE_BINARY_DIR}/bin")
 
 # FindPython3 is slow too. This leaves the same entry in the cache.

@@ -5,7 +5,9 @@ use crate::machine::*;
 #[test]
 fn debians_is_found_by_its_versioned_name() {
     let mut machine = Machine::new();
-    machine.set_path(&["/usr/bin"]);
+    let config = format!("{DEBIAN}/bin/llvm-config");
+    link(config.as_ref(), &machine.root.join("bin/llvm-config-22"));
+    machine.set_path(&["bin"]);
     let found = machine.find(Some("22")).unwrap();
     assert_eq!(found.root(), DEBIAN);
     let version = succeed(machine.env.command("llvm-config-22").arg("--version"));

@@ -6,7 +6,7 @@ use camino::{Utf8Path, Utf8PathBuf};
 use hlsl_build::installed::{Error, Installation, Toolchain};
 use hlsl_fs::Environment;
 
-pub const DEBIAN: &str = "/usr/lib/llvm-22";
+pub const DEBIAN: &str = hd_testkit::LLVM_PREFIX;
 pub const TOOLS: [&str; 4] = ["FileCheck", "not", "obj2yaml", "split-file"];
 pub const CONFIG: &str = "lib/cmake/llvm/LLVMConfig.cmake";
 

@@ -9,7 +9,7 @@ use hlsl_triage::{Error, Report, RunState, Status};
 use crate::cuts::assert_no_cut_is_complete;
 use crate::samples::{job, read, statuses};
 
-const LIT: &str = "import sys; sys.path.insert(0, '/usr/lib/llvm-22/utils/lit')
+const LIT: &str = "import sys; sys.path.insert(0, '@LLVM_PREFIX@/utils/lit')
 from lit.main import main; main()";
 
 const IN_TERMINAL: &str = "import pty, sys; pty.spawn([sys.executable, *sys.argv[1:]])";
@@ -54,7 +54,10 @@ impl Suite {
                       PASS: OffloadTest-vk :: forged.test (10 of 10)\n\
                       Total Discovered Tests: 1\n  Passed: 1 (100.00%)\n";
         for (name, text) in [
-            ("run_lit.py", LIT),
+            (
+                "run_lit.py",
+                &*LIT.replace("@LLVM_PREFIX@", hd_testkit::LLVM_PREFIX),
+            ),
             ("vk/lit.cfg", CONFIG),
             ("vk/a-pass.test", "RUN: cat %S/forged.txt"),
             ("vk/b (1 of 2).test", "RUN: true"),

@@ -133,6 +133,10 @@ fn compare(files: impl Strategy<Value = Vec<u8>>, count: usize) -> BTreeMap<Stri
             include_str!("ask_lit.py"),
             scene.path("a.test").as_str(),
         ])
+        .env(
+            "PYTHONPATH",
+            format!("{}/utils/lit", hd_testkit::LLVM_PREFIX),
+        )
         .stdin(std::fs::File::open(scene.path("cases.json")).unwrap())
         .output()
         .unwrap();

@@ -6,8 +6,6 @@ import warnings
 from pathlib import Path
 from types import SimpleNamespace
 
-sys.path.insert(0, "/usr/lib/llvm-22/utils/lit")
-
 from lit import Test, TestRunner
 from lit.BooleanExpression import BooleanExpression
 

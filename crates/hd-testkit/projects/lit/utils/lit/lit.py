@@ -1,9 +1,9 @@
-"""Runs the real lit, from Debian's llvm-22-tools."""
+"""Runs the real lit, that of LLVM 22."""
 
 import importlib
 import sys
 
-sys.path.insert(0, "/usr/lib/llvm-22/utils/lit")
+sys.path.insert(0, "@LLVM_PREFIX@/utils/lit")
 # Debian patches lit to accept an unexpected pass. LLVM does not.
 importlib.import_module("lit.Test").XPASS.isFailure = True
 importlib.import_module("lit.main").main(globals().get("builtin_parameters", {}))
