@@ -75,8 +75,15 @@ fn llvm_holds_the_suite_and_its_lit_maps_source_paths() {
 #[test]
 fn the_full_form_runs_shaders_and_fails_at_each_stage() {
     let mut sample = Sample::builder().full().build();
-    let lavapipe = format!("lvp_icd.{}.json", std::env::consts::ARCH);
-    let lavapipe = format!("/usr/share/vulkan/icd.d/{lavapipe}");
+    let names = [
+        format!("lvp_icd.{}.json", std::env::consts::ARCH),
+        "lvp_icd.json".into(),
+    ];
+    let manifests = names.map(|name| format!("/usr/share/vulkan/icd.d/{name}"));
+    let lavapipe = manifests
+        .iter()
+        .find(|it| std::fs::exists(it).unwrap())
+        .unwrap();
     sample.env_mut().set("VK_DRIVER_FILES", lavapipe);
     build_standalone(&sample, &build_dxc(&sample, "dxc"));
     let lit = || {

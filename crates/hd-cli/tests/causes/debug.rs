@@ -140,7 +140,7 @@ fn where_the_real_clang_would_compile_in_a_child_it_starts_on_that() {
     let offload = sample.checkout(Repo::Offload);
     write_program(sample.bin().join("dxv"), "");
     let clang = format!(
-        "{LLVM_PREFIX}/bin/clang --driver-mode=dxc --dxv-path={}",
+        "{LLVM_PREFIX}/bin/clang --driver-mode=dxc --no-default-config --dxv-path={}",
         sample.bin()
     );
     for (options, first) in [("-Fo %t.o", "-cc1"), ("-spirv", "--driver-mode=dxc")] {

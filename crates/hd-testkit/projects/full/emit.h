@@ -11,8 +11,10 @@ static inline int emit(const char *Source, char Operator, int Operand,
   fputs("typedef unsigned uint; typedef vector<uint, 3> uint3;", File);
   fputs(Source, File);
   fclose(File);
-  execl(REAL_TOOLS "/clang", REAL_TOOLS "/clang", "--driver-mode=dxc", "-T",
-        "cs_6_0", "-spirv", "-fspv-target-env=vulkan1.3", "-hlsl-no-stdinc",
-        "-Fo", Output, Lowered, NULL);
+  // conda-forge's has a configuration file with options for C.
+  execl(REAL_TOOLS "/clang", REAL_TOOLS "/clang", "--driver-mode=dxc",
+        "--no-default-config", "-T", "cs_6_0", "-spirv",
+        "-fspv-target-env=vulkan1.3", "-hlsl-no-stdinc", "-Fo", Output, Lowered,
+        NULL);
   fail("error: cannot run " REAL_TOOLS "/clang");
 }

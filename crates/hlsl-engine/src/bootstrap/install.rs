@@ -122,7 +122,10 @@ fn fetch(executor: &Executor, store: &Store, editor: Option<&Editor>, needs: &Ne
         let conda = Conda::find(&env)?;
         let mut downloads = conda.downloads(tool, &env, &ctx.cancel)?;
         downloads.retain(|it| counted.insert(it.clone()));
-        let size = ByteSize(downloads.iter().map(|it| it.size).sum());
+        let size = match downloads.iter().map(|it| it.size).sum() {
+            0 => "nothing to download".into(),
+            bytes => ByteSize(bytes).to_string(),
+        };
         let reason = format!("get {tool} ({}; {size}): {why}", tool.packages().join(" "));
         let argv = conda.command(tool, &store.prefixes().join(format!("{tool}-XXXXXX")));
         steps.push((tool, Step::new(reason).running(argv, &ctx.cwd)));

@@ -19,8 +19,8 @@ const LOADER: &str = "vk-loader";
 const CHOSEN: &str = "vk-driver";
 const OTHERS: &str = "vk-others";
 
-/// The first Mesa whose lavapipe has been seen to pass what the suite expects of one.
-const OLDEST_MESA: u32 = 25;
+/// The lavapipes of 22.3 and 25.0 fail the suite's `log2.32.test`, and those of 26.1 and 26.2 pass.
+const OLDEST_MESA: u32 = 26;
 
 pub(crate) fn checks(ctx: &Context, flag: Option<&str>) -> Vec<Check> {
     probe_all(ctx, flag).unwrap_or_else(|error| vec![Check::of_error(CHOSEN, error)])
