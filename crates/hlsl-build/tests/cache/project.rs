@@ -12,6 +12,8 @@ pub const COMPILES: usize = 3;
 const CMAKE_LISTS: &str = r#"
 cmake_minimum_required(VERSION 3.20)
 project(small C CXX)
+# GNU ld does not escape the names in its depfile, so with some Ninja would link for ever.
+set(CMAKE_LINK_DEPENDS_USE_LINKER FALSE)
 configure_file(generated.c.in generated.c)
 configure_file(generated.h.in include/generated.h)
 add_executable(program main.cpp ${CMAKE_BINARY_DIR}/generated.c ${OTHER}/other.c)

@@ -39,14 +39,12 @@ impl Machine {
         write(&root.join(CONFIG), config);
         write(&root.join("bin/llvm-config"), "");
         fs_err::copy(debian.join("bin/clang"), root.join("bin/clang")).unwrap();
-        let others = [
-            "include/llvm",
-            "lib/libLLVMSupport.a",
-            "lib/libLLVM.so.22.1",
-            "lib/libclang-cpp.so.22.1",
-        ];
-        let tools = TOOLS.map(|tool| format!("bin/{tool}"));
-        for path in tools.iter().map(String::as_str).chain(others) {
+        let others = ["include/llvm", "lib/libLLVMSupport.a"];
+        let libraries = debian.join("lib").read_dir_utf8().unwrap().flatten();
+        let libraries = libraries.map(|it| format!("lib/{}", it.file_name()));
+        let mut paths = Vec::from_iter(libraries.filter(|it| it.contains(".so.")));
+        paths.extend(TOOLS.map(|tool| format!("bin/{tool}")));
+        for path in paths.iter().map(String::as_str).chain(others) {
             link(&debian.join(path), &root.join(path));
         }
         root
