@@ -13,7 +13,8 @@ fail() {
     exit 1
 }
 
-published=()
+# The program is not published, but can be installed from its package.
+published=(hd-cli)
 for manifest in crates/*/Cargo.toml; do
     grep -q '^publish = false' "$manifest" || published+=("$(basename "$(dirname "$manifest")")")
 done
