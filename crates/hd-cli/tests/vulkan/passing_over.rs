@@ -23,7 +23,11 @@ fn lavapipe(sample: &Sample) -> (String, String) {
     let manifest = info["manifest"].as_str().unwrap();
     let contents: Value = serde_json::from_str(&read(manifest)).unwrap();
     let library = contents["ICD"]["library_path"].as_str().unwrap();
-    (manifest.into(), library.into())
+    // Debian 13 gives only its name.
+    let ask = sample
+        .run("cc", sample.dir())
+        .arg(format!("-print-file-name={library}"));
+    (manifest.into(), ask.ok().stdout.trim().into())
 }
 
 #[test]
