@@ -13,6 +13,7 @@ conda_forge "rust-$oldest" rustc "rust=$oldest" "rust-std-$windows=$oldest"
 # Not through PATH: the prefix also holds a C toolchain, which is not wanted.
 export RUSTC=$tools/rust-$oldest/bin/rustc
 export CARGO_TARGET_X86_64_PC_WINDOWS_MSVC_RUSTFLAGS='--deny warnings'
+export HLSL_BUILD_WITHOUT_LAUNCHER=1
 # Bundling SQLite, the one default feature, would need a C compiler for Windows.
 "$tools/rust-$oldest/bin/cargo" check --locked --workspace --all-targets --keep-going \
     --no-default-features --target "$windows"

@@ -7,8 +7,10 @@ use std::process::Command;
 
 fn main() {
     println!("cargo::rerun-if-changed=launcher");
-    let program = Path::new(&var_os("OUT_DIR").unwrap()).join("launcher");
-    if var_os("CARGO_CFG_UNIX").is_none() {
+    let program = Path::new(&var_os("OUT_DIR").unwrap()).join("launcher.bin");
+    // A check of types for a system whose linker is not here.
+    println!("cargo::rerun-if-env-changed=HLSL_BUILD_WITHOUT_LAUNCHER");
+    if var_os("HLSL_BUILD_WITHOUT_LAUNCHER").is_some() {
         return std::fs::write(program, "").unwrap();
     }
     let mut rustc = Command::new(var_os("RUSTC").unwrap());

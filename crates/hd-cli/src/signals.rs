@@ -6,9 +6,11 @@ use std::thread::sleep;
 use std::time::Duration;
 
 use hlsl_engine::CancelToken;
-use signal_hook::consts;
 
 use crate::Failure;
+
+const SIGINT: i32 = 2;
+const SIGTERM: i32 = 15;
 
 const POLL: Duration = Duration::from_millis(20);
 /// How long a plan gets to stop its programs and record its run.
@@ -34,18 +36,12 @@ impl Signals {
 
     /// Acts as if SIGTERM had come.
     pub fn terminate(&self) {
-        self.received.store(consts::SIGTERM as usize, SeqCst);
+        self.received.store(SIGTERM as usize, SeqCst);
     }
 
     /// `end` has the last words of a command that does not stop by itself.
     pub fn watch(&self, end: impl FnOnce(&Failure) -> u8 + Send + 'static) -> std::io::Result<()> {
-        // The programs are in groups of their own, which a closed terminal does not reach.
-        for signal in [consts::SIGINT, consts::SIGTERM]
-            .into_iter()
-            .chain(hang_up())
-        {
-            signal_hook::flag::register_usize(signal, self.received.clone(), signal as usize)?;
-        }
+        store_signals_in(self.received.clone())?;
         let signals = self.clone();
         std::thread::spawn(move || {
             let failure = loop {
@@ -69,16 +65,23 @@ impl Signals {
     }
 }
 
-/// `None` under `nohup`, where the signal is to stay ignored.
 #[cfg(unix)]
 #[allow(unsafe_code, reason = "no safe call tells whether a signal is ignored")]
-fn hang_up() -> Option<i32> {
+fn store_signals_in(received: Arc<AtomicUsize>) -> std::io::Result<()> {
     // SAFETY: to ignore a signal installs no handler.
     let before = unsafe { libc::signal(libc::SIGHUP, libc::SIG_IGN) };
-    (before != libc::SIG_IGN).then_some(consts::SIGHUP)
+    // The programs are in groups of their own, which a closed terminal does not reach.
+    // Under `nohup` the signal is to stay ignored.
+    let hang_up = (before != libc::SIG_IGN).then_some(libc::SIGHUP);
+    for signal in [SIGINT, SIGTERM].into_iter().chain(hang_up) {
+        signal_hook::flag::register_usize(signal, received.clone(), signal as usize)?;
+    }
+    Ok(())
 }
 
+/// Ctrl-Break counts as Ctrl-C.
 #[cfg(windows)]
-fn hang_up() -> Option<i32> {
-    Some(consts::SIGBREAK)
+fn store_signals_in(received: Arc<AtomicUsize>) -> std::io::Result<()> {
+    ctrlc::set_handler(move || received.store(SIGINT as usize, SeqCst))
+        .map_err(std::io::Error::other)
 }

@@ -1,7 +1,7 @@
 //! Reading, writing, copying and comparing files. Each panics on failure.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::{Path, PathBuf};
+use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 use std::process::Command;
 use std::time::SystemTime;
 
@@ -23,6 +23,7 @@ pub fn write(file: impl AsRef<Path>, contents: impl AsRef<[u8]>) {
 /// Writes an executable `sh` script.
 #[track_caller]
 pub fn write_program(file: impl AsRef<Path>, script: &str) {
+    crate::machine::require_sh();
     // A file that this process wrote could still be open in another test's
     // forked child, and running it would then fail with "text file busy".
     let draft = tempfile::NamedTempFile::new().unwrap();
@@ -32,9 +33,19 @@ pub fn write_program(file: impl AsRef<Path>, script: &str) {
     assert!(install.status().unwrap().success());
 }
 
-/// Copies a directory as `cp -a` does, which is by calling it.
+/// Copies a directory as `cp -a` does, which on Unix is by calling it.
 #[track_caller]
 pub fn copy_tree(from: impl AsRef<Path>, to: impl AsRef<Path>) {
+    if cfg!(windows) {
+        for entry in WalkDir::new(&from).into_iter().map(Result::unwrap) {
+            let copy = to.as_ref().join(entry.path().strip_prefix(&from).unwrap());
+            match entry.file_type().is_dir() {
+                true => fs_err::create_dir_all(copy).unwrap(),
+                false => drop(fs_err::copy(entry.path(), copy).unwrap()),
+            }
+        }
+        return;
+    }
     let mut copy = Command::new("cp");
     copy.arg("-aT").arg(from.as_ref()).arg(to.as_ref());
     assert!(copy.status().unwrap().success());
@@ -71,7 +82,9 @@ impl Snapshot {
         let paths: BTreeSet<_> = now.keys().chain(self.entries.keys()).collect();
         let differs = |path: &&PathBuf| now.get(*path) != self.entries.get(*path);
         let changed = paths.into_iter().filter(differs);
-        changed.map(|path| path.display().to_string()).collect()
+        changed
+            .map(|path| path.display().to_string().replace(MAIN_SEPARATOR, "/"))
+            .collect()
     }
 
     /// Panics with the changes, if there are any.

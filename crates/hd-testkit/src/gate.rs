@@ -3,8 +3,14 @@
 use std::fs::File;
 
 use camino::Utf8PathBuf;
+use sysinfo::{Pid, ProcessStatus, ProcessesToUpdate, System};
 
 use crate::{Running, Sample, read, wait_until, write};
+
+#[cfg(unix)]
+const WAIT_AT_GATE: &str = r#"echo "$$ $PWD" >>"$0.arrivals"; exec flock -s "$0.lock" true"#;
+#[cfg(windows)]
+const WAIT_AT_GATE: &str = include_str!("gate.py");
 
 /// A point at which the miniature projects call a hook.
 #[derive(Clone, Copy, Debug)]
@@ -39,10 +45,9 @@ pub struct Arrival {
 impl Arrival {
     /// Whether the process is gone, or only waits to be reaped.
     pub fn has_ended(&self) -> bool {
-        let status = fs_err::read_to_string(format!("/proc/{}/status", self.pid));
-        status
-            .ok()
-            .is_none_or(|status| status.contains("State:\tZ"))
+        let (mut system, pid) = (System::new().unwrap(), Pid::from_u32(self.pid));
+        system.refresh_processes(ProcessesToUpdate::Some(&[pid]), true);
+        (system.process(pid)).is_none_or(|it| it.status() == ProcessStatus::Zombie)
     }
 }
 
@@ -50,6 +55,7 @@ impl Sample {
     /// Runs a `sh` script at a point, inside the build tree. If the script
     /// fails, so does that step. An empty script undoes it.
     pub fn hook(&self, point: Point, script: &str) {
+        crate::machine::require_sh();
         hlsl_fs::replace(&self.hook_file(point), script).unwrap();
     }
 
@@ -59,8 +65,7 @@ impl Sample {
         write(hook.with_extension("arrivals"), "");
         let lock = File::create(hook.with_extension("lock")).unwrap();
         lock.lock().unwrap();
-        let script = r#"echo "$$ $PWD" >>"$0.arrivals"; exec flock -s "$0.lock" true"#;
-        self.hook(point, script);
+        hlsl_fs::replace(&hook, WAIT_AT_GATE).unwrap();
         Gate { lock, hook }
     }
 
@@ -102,6 +107,7 @@ impl Gate {
 
 impl Drop for Gate {
     fn drop(&mut self) {
-        self.lock.unlock().unwrap();
+        // Wine refuses this, and lets go when the file is closed.
+        let _ = self.lock.unlock();
     }
 }

@@ -32,7 +32,8 @@ impl Sample {
             let mut next = || fields.next().unwrap().to_owned();
             Ran {
                 tool: next(),
-                program: next().into(),
+                // On Windows lit starts it by its path in lower case.
+                program: hlsl_fs::resolve_path(next().as_ref()),
                 label: next(),
                 build_type: next(),
                 suite_source: next().into(),

@@ -55,10 +55,7 @@ pub(crate) fn hermetic_environment(dir: &Utf8Path) -> Environment {
     }
     write(dir.join("home/.gitconfig"), GIT_CONFIG);
     write(dir.join("journal"), "");
-    let tools = target_dir().join("tools/bin");
-    let path = format!("{dir}/bin:{tools}:/usr/local/bin:/usr/bin:/bin");
-    Environment::from_iter([
-        ("PATH", path.as_str()),
+    let mut environment = Environment::from_iter([
         ("HOME", dir.join("home").as_str()),
         ("TMPDIR", dir.join("tmp").as_str()),
         ("HD_SAMPLE_DIR", dir.as_str()),
@@ -68,5 +65,45 @@ pub(crate) fn hermetic_environment(dir: &Utf8Path) -> Environment {
         ("HLSL_CACHE", "none"),
         ("HLSL_JOB_BUDGET", "3"),
         ("DO_NOT_TRACK", "1"),
-    ])
+    ]);
+    for (name, value) in variables_of_system(dir) {
+        environment.set(name, value);
+    }
+    environment
+}
+
+#[cfg(unix)]
+fn variables_of_system(dir: &Utf8Path) -> Vec<(&str, String)> {
+    let tools = target_dir().join("tools/bin");
+    vec![(
+        "PATH",
+        format!("{dir}/bin:{tools}:/usr/local/bin:/usr/bin:/bin"),
+    )]
+}
+
+/// Windows has no usual place for its tools, so they are those on the caller's `PATH`.
+#[cfg(windows)]
+fn variables_of_system(dir: &Utf8Path) -> Vec<(&str, String)> {
+    let outer = |name| std::env::var(name).unwrap_or_default();
+    let mut variables = vec![
+        ("PATH", format!(r"{dir}\bin;{}", outer("PATH"))),
+        ("USERPROFILE", format!(r"{dir}\home")),
+        ("APPDATA", format!(r"{dir}\home\.config")),
+        ("LOCALAPPDATA", format!(r"{dir}\home\.local\state")),
+        ("TEMP", format!(r"{dir}\tmp")),
+        ("TMP", format!(r"{dir}\tmp")),
+        // The sample's C is written for GCC.
+        ("CC", "gcc".into()),
+        ("CXX", "g++".into()),
+    ];
+    let kept = ["SYSTEMROOT", "COMSPEC", "PATHEXT", "PROCESSOR_ARCHITECTURE"];
+    variables.extend(kept.map(|name| (name, outer(name))));
+    variables
+}
+
+#[track_caller]
+pub(crate) fn require_sh() {
+    if cfg!(windows) {
+        panic!("this needs a real sh; list the test in scripts/windows-skips.txt");
+    }
 }

@@ -126,7 +126,10 @@ impl Running {
 impl Drop for Running {
     fn drop(&mut self) {
         if self.is_running() {
-            self.signal_group("KILL");
+            if cfg!(unix) {
+                self.signal_group("KILL");
+            }
+            self.child.kill().unwrap();
             self.child.wait().unwrap();
         }
     }
@@ -134,6 +137,7 @@ impl Drop for Running {
 
 /// The process may have ended already, so the status says nothing.
 fn kill(signal: &str, target: &str) {
+    crate::machine::require_sh();
     let arguments = ["-c", r#"kill -s "$0" -- "$1""#, signal, target];
     Command::new("sh").args(arguments).output().unwrap();
 }

@@ -14,7 +14,8 @@ const LATER_COMMITS: usize = 3;
 pub(crate) fn get(full: bool) -> Utf8PathBuf {
     let templates = hlsl_fs::resolve_path(&target_dir().join("sample-templates"));
     let form = if full { "full" } else { "light" };
-    let dir = templates.join(format!("{form}-{:.12}", projects::fingerprint()));
+    let system = std::env::consts::OS;
+    let dir = templates.join(format!("{form}-{system}-{:.12}", projects::fingerprint()));
     let finished = dir.join("finished");
     if !finished.exists() {
         fs_err::create_dir_all(&templates).unwrap();
@@ -44,6 +45,7 @@ pub(crate) fn adopt(sample: &Sample, template: &Utf8Path) {
 }
 
 pub(crate) fn file_url(path: &str) -> String {
+    let path = hlsl_fs::with_slashes(path.into());
     format!("file://{}", path.replace('%', "%25").replace(' ', "%20"))
 }
 
@@ -67,7 +69,14 @@ fn make(sample: &Sample, full: bool) {
         hlsl_fs::remove_tree(&hooks).unwrap();
     }
 
-    let llvm = sample.upstream(Repo::Llvm);
+    // Only the tests of an installed LLVM need the tags, and Windows has none.
+    if cfg!(unix) {
+        tag_releases(sample);
+    }
+}
+
+fn tag_releases(sample: &Sample) {
+    let (llvm, root) = (sample.upstream(Repo::Llvm), sample.root());
     let llvm_config = format!("{LLVM_PREFIX}/bin/llvm-config");
     let installed = sample.run(llvm_config, root).arg("--version").ok();
     for (version, commit) in [("21.1.0", "main~3"), (installed.stdout.trim(), "main~2")] {

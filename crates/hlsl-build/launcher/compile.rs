@@ -2,7 +2,6 @@
 
 use std::ffi::{OsStr, OsString};
 use std::io::{self, Read};
-use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
 use std::process::{Command, ExitStatus};
 
@@ -39,7 +38,7 @@ impl Compile {
 
     pub(crate) fn has_word_starting(&self, start: &str) -> bool {
         let mut words = self.words.iter();
-        words.any(|it| it.as_bytes().starts_with(start.as_bytes()))
+        words.any(|it| it.as_encoded_bytes().starts_with(start.as_bytes()))
     }
 
     pub(crate) fn path_after(&self, option: &str) -> Option<&Path> {

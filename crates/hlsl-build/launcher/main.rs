@@ -1,117 +1,74 @@
-//! Runs one compile through the compiler cache, with no worktree's path in the
-//! cache key, and holds compiles and links to the machine's budget.
+//! Runs one compile through the compiler cache, and holds compiles and links to the
+//! machine's budget.
 //!
 //! Each build tree has its own copy, beside a file of settings, so a bare `ninja`
 //! needs neither `hd` nor its environment. `build.rs` compiles it with `std` alone.
 
-#![cfg(unix)]
+#![cfg_attr(windows, allow(dead_code, reason = "much serves only `unix`"))]
 
-mod ccache;
 mod compile;
-mod compiler;
-mod edits;
-mod paths;
-mod precompiled;
-mod sccache;
 mod settings;
 mod slots;
 mod tree;
+#[cfg(unix)]
+mod unix;
 
 use std::io::{self, Write};
+#[cfg(unix)]
 use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::path::Path;
-use std::process::{ExitCode, ExitStatus};
+use std::process::ExitStatus;
 
-use compile::{Attempt, Compile};
-use compiler::Family;
-use edits::Guard;
-use paths::Sharing;
-use settings::{RECACHE_SUFFIX, key};
+use compile::Compile;
+use settings::key;
 use tree::Tree;
+#[cfg(unix)]
+use unix::run as through_program;
 
-fn main() -> ExitCode {
-    match launch() {
-        Ok(status) => {
-            if let Some(signal) = status.signal() {
-                let _ = writeln!(io::stderr(), "compiler killed by signal {signal}");
-            }
-            let code = status.code().or(status.signal().map(|it| 128 + it));
-            ExitCode::from(code.unwrap_or(1) as u8)
-        }
-        Err(error) => {
-            let _ = writeln!(io::stderr(), "hd's compiler launcher: {error}");
-            ExitCode::FAILURE
-        }
+fn main() {
+    let status = launch().map(exit_code).unwrap_or_else(|error| {
+        let _ = writeln!(io::stderr(), "hd's compiler launcher: {error}");
+        1
+    });
+    std::process::exit(status)
+}
+
+fn exit_code(status: ExitStatus) -> i32 {
+    #[cfg(unix)]
+    if let Some(signal) = status.signal() {
+        let _ = writeln!(io::stderr(), "compiler killed by signal {signal}");
+        return 128 + signal;
     }
+    status.code().unwrap_or(1)
 }
 
 fn launch() -> io::Result<ExitStatus> {
     let mut words = std::env::args_os();
     let launcher = words.next().unwrap_or_default();
-    let mut compile = Compile::new(words)?;
-    if let Some(guard) = Guard::inherited() {
+    let compile = Compile::new(words)?;
+    #[cfg(unix)]
+    if let Some(guard) = unix::Guard::inherited() {
         return guard.compile_for_cache(compile);
     }
     let tree = Tree::read(launcher.as_ref())?;
-    let (tool, program) = (tree.value(key::TOOL), tree.value(key::PROGRAM));
-    let slots = slots::take(&tree);
-    if !Path::new(program).is_file() {
-        return match slots.is_empty() {
-            true => Err(compile.command().exec()),
-            false => compile.command().status(),
-        };
+    let _slots = slots::take(&tree);
+    if Path::new(tree.value(key::PROGRAM)).is_file() {
+        return through_program(&tree, compile);
     }
-    let family = Family::of(compile.compiler(), tree.build());
-    let cwd = std::env::current_dir()?;
-    let sharing = Sharing::of(&tree, &compile, family, &cwd);
-    match &sharing {
-        Some(sharing) => sharing.respell(&mut compile, family),
-        // Clang records its directory, which sccache's key and distcc leave out.
-        None if family == Family::Clang => {
-            compile.push(format!("-ffile-compilation-dir={}", cwd.display()));
-        }
-        None => {}
+    #[cfg(unix)]
+    if _slots.is_empty() {
+        return Err(compile.command().exec());
     }
-    compile.variables = tree.variables();
-    compile.set("PWD", &cwd);
-    let Attempt { status, output } = match tool {
-        "ccache" if family == Family::Clang && precompiled::is_made_by(&compile) => {
-            precompiled::make(&compile)?
-        }
-        "ccache" | "sccache" => through_cache(&tree, compile, family, sharing.is_some())?,
-        _ => compile.behind(program).attempt()?,
-    };
-    let output = match sharing {
-        Some(sharing) => sharing.absolute_diagnostics(&output),
-        None => output,
-    };
-    io::stderr().write_all(&output)?;
-    Ok(status)
+    compile.command().status()
 }
 
-fn through_cache(
-    tree: &Tree,
-    mut compile: Compile,
-    family: Family,
-    is_shared: bool,
-) -> io::Result<Attempt> {
-    let is_ccache = tree.value(key::TOOL) == "ccache";
-    let header =
-        (is_ccache && family == Family::Clang).then(|| precompiled::take_from(&mut compile));
-    let can_guard = !tree.has(key::REMOTE) && (is_ccache || family != Family::Unknown);
-    let guard = can_guard.then(|| Guard::start(&compile, header.flatten()));
-    let guard = guard.transpose()?.flatten();
-    let mut attempt = match is_ccache {
-        true => ccache::run(tree, compile.clone(), guard.as_ref(), is_shared)?,
-        false => sccache::run(tree, compile.clone(), guard.as_ref(), family)?,
-    };
-    if !guard.is_none_or(Guard::finish) {
-        // The compiler may itself be a link to ccache.
-        compile.set("CCACHE_DISABLE", "1");
-        attempt = compile.attempt()?;
+/// The paths stay as they are, so worktrees share nothing. So do the two outputs: Ninja
+/// reads MSVC's headers from them.
+#[cfg(windows)]
+fn through_program(tree: &Tree, mut compile: Compile) -> io::Result<ExitStatus> {
+    compile.variables = tree.variables();
+    if tree.value(key::TOOL) == "ccache" && tree.has(key::DISTRIBUTOR) {
+        compile.set("CCACHE_PREFIX", tree.value(key::DISTRIBUTOR));
     }
-    if let (Some(object), true) = (compile.path_after("-o"), attempt.status.success()) {
-        let _ = std::fs::remove_file(paths::with_suffix(object, RECACHE_SUFFIX));
-    }
-    Ok(attempt)
+    compile.behind(tree.value(key::PROGRAM)).command().status()
 }

@@ -13,10 +13,12 @@ pub(crate) const COMPILER_LOG: &str = "compiler.log";
 pub(crate) const TEAM_CACHE_DOWN: &str = "team-cache-down";
 /// Beside an object, this makes the launcher ignore what ccache has for it.
 pub(crate) const RECACHE_SUFFIX: &str = ".recache";
-/// In the budget's directory, each of `slot-0` and so on is one job. Its first line
-/// is the tree that last held it.
+/// In the budget's directory, each of `slot-0` and so on is one job.
 pub(crate) const SLOT: &str = "slot";
-/// The same for the parts of memory that links take.
+/// Added to a slot's name, a file whose first line is the tree that last held it.
+/// On Windows nobody else could read the locked file itself.
+pub(crate) const HOLDER: &str = ".holder";
+/// Like slots, the parts of memory that links take.
 pub(crate) const MEMORY: &str = "memory";
 /// Added to either, the lock of whoever is next in a tree; after a count, in the machine.
 pub(crate) const TURN: &str = ".turn";

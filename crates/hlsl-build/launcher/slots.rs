@@ -8,7 +8,7 @@ use std::io::{self, Write};
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use crate::settings::{MEMORY, SLOT, TURN, key};
+use crate::settings::{HOLDER, MEMORY, SLOT, TURN, key};
 use crate::tree::{Tree, variable};
 
 /// Gives the locks to hold while the job runs. Where they cannot be had, the build
@@ -43,13 +43,16 @@ fn gather(tree: &Tree, kind: &str, all: usize, needed: usize) -> io::Result<Vec<
     );
     trees_turn.lock()?;
     machines_turn.lock()?;
-    let slots = (0..all).map(|index| open(&dir.join(format!("{kind}-{index}"))));
+    let slots = (0..all).map(|index| {
+        let name = format!("{kind}-{index}");
+        Ok((open(&dir.join(&name))?, name))
+    });
     let (mut others, mut held) = (slots.collect::<io::Result<Vec<_>>>()?, Vec::new());
     let start = Instant::now();
     loop {
         let mut index = 0;
         while index < others.len() && held.len() < needed {
-            match others[index].try_lock() {
+            match others[index].0.try_lock() {
                 Ok(()) => held.push(others.remove(index)),
                 Err(TryLockError::WouldBlock) => index += 1,
                 Err(TryLockError::Error(error)) => return Err(error),
@@ -64,10 +67,12 @@ fn gather(tree: &Tree, kind: &str, all: usize, needed: usize) -> io::Result<Vec<
     }
     // First, so that another tree is ahead of this one's next job.
     drop(machines_turn);
-    for mut slot in &held {
-        let _ = slot.write_all(format!("{}\n", tree.build().display()).as_bytes());
+    let note = format!("{}\n", tree.build().display());
+    for (_, name) in &held {
+        let holder = open(&dir.join(format!("{name}{HOLDER}")));
+        let _ = holder.and_then(|mut it| it.write_all(note.as_bytes()));
     }
-    Ok(held)
+    Ok(Vec::from_iter(held.into_iter().map(|it| it.0)))
 }
 
 fn open(path: &Path) -> io::Result<File> {

@@ -4,7 +4,6 @@ use std::ffi::OsString;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use crate::paths::with_suffix;
 use crate::settings::{CACHE_LOG, DIRECTORY, SETTINGS_SUFFIX, key};
 
 pub(crate) struct Tree {
@@ -72,4 +71,10 @@ impl Tree {
 /// An empty variable counts as unset.
 pub(crate) fn variable(name: &str) -> Option<OsString> {
     std::env::var_os(name).filter(|value| !value.is_empty())
+}
+
+pub(crate) fn with_suffix(path: &Path, suffix: &str) -> PathBuf {
+    let mut name = path.as_os_str().to_owned();
+    name.push(suffix);
+    name.into()
 }

@@ -9,7 +9,7 @@ const DATABASE: &str = "compile_commands.json";
 
 impl Planner<'_> {
     /// Points `checkout`'s `compile_commands.json` at this tree's. `None` when
-    /// it does already, or is a real file.
+    /// it does already, or is a real file; and on Windows, where few may make a link.
     pub fn link_database(&self, checkout: &Utf8Path) -> Option<Step> {
         let (link, database) = (checkout.join(DATABASE), self.tree.dir().join(DATABASE));
         // Relative, so that a copy of the workspace leads to its own tree.
@@ -19,7 +19,7 @@ impl Planner<'_> {
             Err(_) => link.exists(),
         };
         let reason = format!("link {link} to {target}");
-        (!keep).then(|| {
+        (cfg!(unix) && !keep).then(|| {
             Step::new(
                 reason,
                 Action::Link {

@@ -27,12 +27,15 @@ pub(crate) struct Fingerprint(String);
 impl Fingerprint {
     pub(crate) fn of(path: &Utf8Path) -> Self {
         path.metadata()
-            .map(|file| Self::new(&file))
+            .map(|file| Self::new(path, &file))
             .unwrap_or_default()
     }
 
-    pub(crate) fn new(file: &Metadata) -> Self {
-        let (changed, inode) = identity(file);
+    pub(crate) fn new(path: &Utf8Path, file: &Metadata) -> Self {
+        Self::with(file, identity(path, file))
+    }
+
+    fn with(file: &Metadata, (changed, inode): (Time, u64)) -> Self {
         Self(format!(
             "{} {}/{changed} {inode}",
             file.len(),
@@ -84,16 +87,16 @@ impl<'a> Statuses<'a> {
         let Ok(entry) = path.symlink_metadata() else {
             return Status::default();
         };
-        let moved = self.last_move(path.parent()).max(identity(&entry).0);
-        let file = if entry.is_symlink() {
-            path.metadata()
-        } else {
-            Ok(entry)
+        let own = identity(path, &entry);
+        let moved = self.last_move(path.parent()).max(own.0);
+        let file = match entry.is_symlink() {
+            true => path.metadata().map(|file| (identity(path, &file), file)),
+            false => Ok((own, entry)),
         };
-        let status = |file: Metadata| Status {
-            fingerprint: Fingerprint::new(&file),
+        let status = |(identity, file): ((Time, u64), Metadata)| Status {
+            fingerprint: Fingerprint::with(&file, identity),
             modified: modified(&file),
-            changed: identity(&file).0.max(moved),
+            changed: identity.0.max(moved),
         };
         file.map(status).unwrap_or_default()
     }
@@ -150,9 +153,10 @@ impl<'a> Statuses<'a> {
             0
         } else {
             // A new entry sets both of a directory's times, and a rename only one.
-            let entry = dir.symlink_metadata().ok();
-            let moved = entry.filter(|it| it.is_symlink() || identity(it).0 != modified(it));
-            let own = moved.map_or(0, |entry| identity(&entry).0);
+            let entry = dir.symlink_metadata().map(|it| (identity(dir, &it).0, it));
+            let moved =
+                (entry.ok()).filter(|(changed, it)| it.is_symlink() || *changed != modified(it));
+            let own = moved.map_or(0, |(changed, _)| changed);
             own.max(self.last_move(dir.parent()))
         };
         self.moves.insert(dir.into(), time);
@@ -178,14 +182,52 @@ pub(crate) fn nanoseconds(time: SystemTime) -> Time {
 
 /// The time of the last change, and the inode.
 #[cfg(unix)]
-fn identity(file: &Metadata) -> (Time, u64) {
+fn identity(_: &Utf8Path, file: &Metadata) -> (Time, u64) {
     use std::os::unix::fs::MetadataExt;
 
     (file.ctime() * SECOND + file.ctime_nsec(), file.ino())
 }
 
-#[cfg(not(unix))]
-fn identity(file: &Metadata) -> (Time, u64) {
+/// The time of creation stands for the inode. FAT keeps no time of change.
+#[cfg(windows)]
+fn identity(path: &Utf8Path, file: &Metadata) -> (Time, u64) {
     let created = file.created().map_or(0, nanoseconds);
-    (modified(file).max(created), created.unsigned_abs())
+    let changed = change_time(path).filter(|it| *it > 0);
+    (
+        changed.unwrap_or(modified(file).max(created)),
+        created.unsigned_abs(),
+    )
+}
+
+#[cfg(windows)]
+#[allow(unsafe_code, reason = "std does not give this time yet")]
+fn change_time(path: &Utf8Path) -> Option<Time> {
+    use std::os::windows::{fs::OpenOptionsExt, io::AsRawHandle};
+
+    use windows_sys::Win32::Storage::FileSystem as system;
+
+    let mut options = std::fs::File::options();
+    options.access_mode(system::FILE_READ_ATTRIBUTES);
+    let file = options
+        .custom_flags(system::FILE_FLAG_BACKUP_SEMANTICS)
+        .open(path)
+        .ok()?;
+    let mut times = system::FILE_BASIC_INFO::default();
+    let (handle, size) = (file.as_raw_handle(), size_of_val(&times) as u32);
+    // SAFETY: the handle is open, and the buffer has the size and type of this class.
+    let is_filled = unsafe {
+        system::GetFileInformationByHandleEx(
+            handle,
+            system::FileBasicInfo,
+            (&raw mut times).cast(),
+            size,
+        )
+    };
+    (is_filled != 0).then(|| from_windows_time(times.ChangeTime))
+}
+
+/// Windows counts steps of 100 ns from the start of 1601.
+pub(crate) fn from_windows_time(steps: i64) -> Time {
+    const STEPS_TO_1970: i64 = 11_644_473_600 * (SECOND / 100);
+    steps.saturating_sub(STEPS_TO_1970).saturating_mul(100)
 }

@@ -359,7 +359,7 @@ fn begin_configure(dir: &Utf8Path, next: &Stamp, empty_cache: bool) -> Result<()
     unfinished.write(dir)?;
     let cache = dir.join(cmake_cache::FILE);
     if empty_cache && cache.exists() {
-        fs_err::rename(&cache, cache.with_extension("txt.previous"))?;
+        hlsl_fs::rename(&cache, cache.with_extension("txt.previous"))?;
     }
     Ok(())
 }

@@ -1,5 +1,4 @@
 //! Each tool's errors, in the forms that it prints them.
-#![cfg(unix)]
 
 use hlsl_build::Diagnostic;
 

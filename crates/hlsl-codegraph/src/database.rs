@@ -99,7 +99,7 @@ impl Database {
         });
         if let Ok(Ok(())) = copied {
             self.discard()?;
-            fs_err::rename(&draft.path, &self.path)?;
+            hlsl_fs::rename(&draft.path, &self.path)?;
         }
         draft.discard()?;
         copied

@@ -83,6 +83,8 @@ fn write_beside_and_rename(
     let mut buffered = BufWriter::with_capacity(64 << 10, sibling.as_file());
     write(&mut buffered)?;
     buffered.into_inner()?.sync_all()?;
-    sibling.persist(target)?;
+    let mut written = sibling.into_temp_path();
+    crate::rename(&written, target)?;
+    written.disable_cleanup(true);
     Ok(())
 }

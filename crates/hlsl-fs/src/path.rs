@@ -39,3 +39,8 @@ fn resolve_within(path: &Utf8Path, links_left: u8) -> Utf8PathBuf {
         _ => joined,
     }
 }
+
+/// A path as CMake and git write it, which on Windows too is with `/`.
+pub fn with_slashes(path: &Utf8Path) -> String {
+    path.as_str().replace(std::path::MAIN_SEPARATOR, "/")
+}

@@ -1,6 +1,7 @@
 use camino::{Utf8Path, Utf8PathBuf};
 
 use crate::Result;
+use crate::in_use::{remove_dir_all, rename};
 
 /// Creates a directory whose contents no `git status` shows.
 pub fn create_ignored_dir(dir: &Utf8Path) -> Result<()> {
@@ -19,11 +20,11 @@ pub fn create_ignored_dir(dir: &Utf8Path) -> Result<()> {
 pub fn remove_tree(dir: &Utf8Path) -> Result<()> {
     let trash = trash_of(dir);
     if trash.symlink_metadata().is_ok() {
-        fs_err::remove_dir_all(&trash)?;
+        remove_dir_all(trash.as_ref())?;
     }
     if dir.symlink_metadata().is_ok() {
-        fs_err::rename(dir, &trash)?;
-        fs_err::remove_dir_all(&trash)?;
+        rename(dir, &trash)?;
+        remove_dir_all(trash.as_ref())?;
     }
     Ok(())
 }

@@ -5,7 +5,8 @@ use std::time::{Duration, Instant};
 
 use process_wrap::std::{ChildWrapper, CommandWrap};
 
-use crate::stop::{GRACE, LINGER, POLL, stop};
+use crate::system::stop;
+use crate::{GRACE, LINGER, POLL};
 
 /// Why a program gave no exit status.
 #[derive(Debug, thiserror::Error)]
@@ -174,17 +175,20 @@ impl<'a> Process<'a> {
     fn spawn(&mut self) -> io::Result<Box<dyn ChildWrapper>> {
         let mut command = CommandWrap::from(std::mem::replace(self.command, Command::new("")));
         match self.group.or(self.can_be_stopped().then_some(Group::Own)) {
-            None | Some(Group::Callers) => {}
+            None => {}
+            #[cfg(unix)]
+            Some(Group::Callers) => {}
             #[cfg(unix)]
             Some(_) => _ = command.wrap(process_wrap::std::ProcessGroup::leader()),
             #[cfg(windows)]
-            Some(Group::Own) => _ = command.wrap(process_wrap::std::JobObject),
-            #[cfg(windows)]
             Some(Group::Shielded) => {
                 use std::os::windows::process::CommandExt;
-                const CREATE_NEW_PROCESS_GROUP: u32 = 0x200;
+                use windows_sys::Win32::System::Threading::CREATE_NEW_PROCESS_GROUP;
                 (command.command_mut()).creation_flags(CREATE_NEW_PROCESS_GROUP);
             }
+            // In a Job Object it keeps the caller's console, and gets its Ctrl-C.
+            #[cfg(windows)]
+            Some(_) => _ = command.wrap(process_wrap::std::JobObject),
         }
         let child = command.spawn();
         *self.command = command.into_command();

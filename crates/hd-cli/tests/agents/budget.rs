@@ -155,7 +155,8 @@ fn a_link_waits_for_memory_too() {
     };
     let take = |index: usize| {
         let path = format!("{}/memory-{index}", value("slots"));
-        write(&path, "/other/build\n");
+        write(format!("{path}.holder"), "/other/build\n");
+        write(&path, "");
         let file = std::fs::File::open(path).unwrap();
         file.lock().map(|()| file).unwrap()
     };

@@ -1,5 +1,4 @@
 //! Every command that deletes is given the same precious things.
-#![cfg(unix)]
 
 mod borrowers;
 mod commits;

@@ -1,6 +1,5 @@
 //! Recorded runs on the sample: the summary, `--failed`, `--baseline`, `hd runs`,
 //! `hd show`, `hd diff` and `hd compare`.
-#![cfg(unix)]
 
 mod against;
 mod baseline;

@@ -1,5 +1,4 @@
 //! `hd xfail`, and logs of the real lit as runs.
-#![cfg(unix)]
 
 mod editing;
 mod logs;

@@ -6,11 +6,16 @@ set(CMAKE_C_COMPILER_FORCED TRUE)
 set(SAMPLE_SUPPORT "${CMAKE_CURRENT_LIST_DIR}")
 set(SAMPLE_HOOK sh "${SAMPLE_SUPPORT}/hook.sh")
 set(SAMPLE_REAL_TOOLS "@LLVM_PREFIX@/bin")
+if(CMAKE_HOST_WIN32)
+  string(REPLACE / \\ SAMPLE_HOOK "${SAMPLE_SUPPORT}/hook.cmd")
+  # As in the real projects, where multiprocessing needs it.
+  set(SAMPLE_LIT_SUFFIX .py)
+endif()
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${CMAKE_BINARY_DIR}/bin")
 
 # FindPython3 is slow too. This leaves the same entry in the cache.
 if(NOT Python3_EXECUTABLE)
-  find_program(Python3_EXECUTABLE python3 REQUIRED NO_CACHE)
+  find_program(Python3_EXECUTABLE NAMES python3 python REQUIRED NO_CACHE)
 endif()
 set(_Python3_EXECUTABLE "${Python3_EXECUTABLE}" CACHE INTERNAL "")
 
@@ -40,7 +45,7 @@ function(add_check_target name)
   cmake_parse_arguments(ARG "" "" "DEPENDS" ${ARGN})
   separate_arguments(lit_args UNIX_COMMAND "${LLVM_LIT_ARGS}")
   add_custom_target(${name}
-    COMMAND "${Python3_EXECUTABLE}" "${CMAKE_BINARY_DIR}/bin/llvm-lit"
+    COMMAND "${Python3_EXECUTABLE}" "${CMAKE_BINARY_DIR}/bin/llvm-lit${SAMPLE_LIT_SUFFIX}"
             ${lit_args} ${ARG_UNPARSED_ARGUMENTS}
     USES_TERMINAL VERBATIM)
   add_dependencies(${name} ${ARG_DEPENDS})

@@ -6,6 +6,14 @@
 #include <string.h>
 #include <unistd.h>
 
+#ifdef _WIN32
+#define OWN_PATH _pgmptr
+#define RUN_HOOK "python -IS \"%HD_SAMPLE_DIR%/hooks/test\""
+#else
+#define OWN_PATH realpath("/proc/self/exe", NULL)
+#define RUN_HOOK "exec sh \"$HD_SAMPLE_DIR/hooks/test\""
+#endif
+
 // Every shader works on one buffer of this many integers.
 enum { Lanes = 4 };
 
@@ -46,7 +54,7 @@ static inline void journal(const char *Tool) {
   snprintf(Path, sizeof Path, "%s/journal", variable("HD_SAMPLE_DIR"));
   FILE *Journal = openFile(Path, "a");
   fprintf(Journal, "%s\t%s\t%s\t%s\t%s\t%s\n", Tool,
-          realpath("/proc/self/exe", NULL), label(), BUILD_TYPE,
+          OWN_PATH, label(), BUILD_TYPE,
           variable("SUITE_SOURCE"), variable("VK_DRIVER_FILES"));
   fclose(Journal);
 }

@@ -4,7 +4,7 @@ use camino::{Utf8Path, Utf8PathBuf};
 use hlsl_fs::{Environment, Lock};
 
 use super::DIRECTORY;
-use super::launcher_settings::{MEMORY, SLOT, TURN};
+use super::launcher_settings::{HOLDER, MEMORY, SLOT, TURN};
 
 /// The variables by which lit's runner learns of it.
 pub(crate) const SLOTS_VARIABLE: &str = "HD_SLOTS";
@@ -36,7 +36,7 @@ impl Budget {
 
     /// Has each test of a lit step that runs in `env` take a slot.
     pub fn apply(&self, env: &mut Environment) {
-        if cfg!(unix) && self.jobs > 0 {
+        if self.jobs > 0 {
             env.set(SLOTS_VARIABLE, &self.dir);
             env.set(JOBS_VARIABLE, self.jobs.to_string());
         }
@@ -52,7 +52,8 @@ impl Budget {
                 let held = slots
                     .take_while(|it| it.exists())
                     .filter(|it| Lock::is_held_exclusively(it));
-                let notes = held.filter_map(|it| std::fs::read_to_string(it).ok());
+                let notes =
+                    held.filter_map(|it| std::fs::read_to_string(format!("{it}{HOLDER}")).ok());
                 rivals.extend(notes.filter_map(|it| it.lines().next().map(String::from)));
             }
         }

@@ -1,3 +1,5 @@
+use std::env::consts::EXE_SUFFIX;
+
 use camino::{Utf8Path, Utf8PathBuf};
 use hlsl_fs::Environment;
 
@@ -6,7 +8,7 @@ use super::select::{LAUNCHER_VARIABLES, NO_PRECOMPILED_HEADERS};
 use super::{Budget, CompilerCache, DIRECTORY, Error, Result, Tool};
 use crate::{Arguments, memory};
 
-const PROGRAM: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/launcher"));
+const PROGRAM: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/launcher.bin"));
 
 const LINKER_VARIABLES: [&str; 2] = ["CMAKE_C_LINKER_LAUNCHER", "CMAKE_CXX_LINKER_LAUNCHER"];
 
@@ -16,9 +18,8 @@ const FOR_LINK: &str = "link-slot";
 
 /// What one build tree runs its compiler through.
 ///
-/// On Unix that is a program in the build directory, which needs neither this
-/// library nor its environment. On Windows it is the cache's own program, and
-/// worktrees share nothing.
+/// That is a program in the build directory, which needs neither this library nor
+/// its environment. On Windows, worktrees share nothing through it.
 #[derive(Clone, Debug)]
 pub struct Launcher {
     cache: CompilerCache,
@@ -98,7 +99,7 @@ impl Launcher {
         };
         let scripts = String::from_iter(wanted.scripts().filter_map(text));
         let is_set = |it: &&str| wanted.value(it).or(env.get(it)).is_some() || scripts.contains(it);
-        let takes = |variables: [&str; 2]| cfg!(unix) && fits && !variables.iter().any(is_set);
+        let takes = |variables: [&str; 2]| fits && !variables.iter().any(is_set);
         self.takes_every_compile = takes(LAUNCHER_VARIABLES);
         self.link_memory = takes(LINKER_VARIABLES).then(|| memory::parts_for_link(wanted));
         self
@@ -108,7 +109,7 @@ impl Launcher {
     pub fn is_only_for_budget(argument: &str) -> bool {
         [FOR_COMPILE, FOR_LINK]
             .iter()
-            .any(|it| argument.ends_with(&format!("/{DIRECTORY}/via-{it}")))
+            .any(|it| argument.ends_with(&format!("/{DIRECTORY}/via-{it}{EXE_SUFFIX}")))
     }
 
     /// Whether a launcher turned precompiled headers off in a tree that was
@@ -121,13 +122,14 @@ impl Launcher {
     /// The arguments that make CMake use it, to go after the user's. They
     /// depend only on the tool, the build directory and the choices above.
     pub fn cmake_arguments(&self) -> Vec<String> {
-        let through =
-            |variables: [&str; 2], name| variables.map(|it| format!("-D{it}={}", self.path(name)));
+        let through = |variables: [&str; 2], name| {
+            variables.map(|it| format!("-D{it}={}", hlsl_fs::with_slashes(&self.path(name))))
+        };
         let links = self
             .link_memory
             .map(|_| through(LINKER_VARIABLES, FOR_LINK));
         let links = Vec::from_iter(links.into_iter().flatten());
-        let Some((name, program)) = self.front() else {
+        let Some((name, _)) = self.front() else {
             let compiles = self
                 .only_takes_slots()
                 .then(|| through(LAUNCHER_VARIABLES, FOR_COMPILE));
@@ -136,28 +138,17 @@ impl Launcher {
                 .chain(compiles.into_iter().flatten())
                 .collect();
         };
-        let launcher = if cfg!(unix) {
-            &self.path(name)
-        } else {
-            program
-        };
         let mut arguments = links;
-        arguments.extend(LAUNCHER_VARIABLES.map(|variable| format!("-D{variable}={launcher}")));
+        arguments.extend(through(LAUNCHER_VARIABLES, name));
         if self.cache.disables_precompiled_headers && !self.allows_precompiled_headers {
             arguments.push(disabling());
         }
         arguments
     }
 
-    /// Sets the variables that Ninja needs where there is no launcher to hold them.
-    pub fn apply(&self, env: &mut Environment) {
-        if !cfg!(unix) {
-            self.cache.variables.apply(env);
-            if let Some((_, distributor)) = &self.cache.distributor {
-                env.set("CCACHE_PREFIX", distributor);
-            }
-        }
-    }
+    /// Does nothing: the launcher holds the variables that the cache needs.
+    #[deprecated = "it is needed on no system"]
+    pub fn apply(&self, _env: &mut Environment) {}
 
     /// Writes the program, its settings and its link, unless they are up to date.
     /// Call it before CMake and before Ninja, with the build directory locked.
@@ -168,7 +159,7 @@ impl Launcher {
         if self.only_takes_slots() {
             self.install_for_slots(FOR_COMPILE, 0)?;
         }
-        let Some((name, program)) = self.front().filter(|_| cfg!(unix)) else {
+        let Some((name, program)) = self.front() else {
             return Ok(());
         };
         let settings = self.settings(name, program)?;
@@ -178,7 +169,7 @@ impl Launcher {
             0o644
         };
         self.write(name, &settings, mode)?;
-        if let Some((link, target)) = &self.other {
+        if let (Some((link, target)), true) = (&self.other, cfg!(unix)) {
             point(&self.build_dir.join(link), target)?;
         }
         Ok(())
@@ -238,7 +229,9 @@ impl Launcher {
 
     /// It is in every compile's command line, so a change compiles everything again.
     fn path(&self, name: &str) -> Utf8PathBuf {
-        self.build_dir.join(DIRECTORY).join(format!("via-{name}"))
+        self.build_dir
+            .join(DIRECTORY)
+            .join(format!("via-{name}{EXE_SUFFIX}"))
     }
 
     fn settings(&self, name: &str, program: &Utf8Path) -> Result<String> {

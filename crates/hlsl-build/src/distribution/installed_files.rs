@@ -112,7 +112,7 @@ impl InstalledFiles {
             let Ok(file) = path.symlink_metadata() else {
                 continue;
             };
-            let now = Fingerprint::new(&file);
+            let now = Fingerprint::new(&path, &file);
             let is_doubtful = now != *installed || is_in_doubt(modified(&file));
             if now.resembles(installed) && (is_doubtful || file.is_symlink()) {
                 fs_err::remove_file(path)?;
@@ -186,13 +186,10 @@ impl InstalledFiles {
 
     /// Of the file or link itself. A directory counts as missing.
     fn now(&self, name: &Utf8Path) -> Fingerprint {
-        let file = self
-            .prefix
-            .join(name)
-            .symlink_metadata()
-            .ok()
-            .filter(|it| !it.is_dir());
-        file.as_ref().map(Fingerprint::new).unwrap_or_default()
+        let path = self.prefix.join(name);
+        let file = path.symlink_metadata().ok().filter(|it| !it.is_dir());
+        file.map(|it| Fingerprint::new(&path, &it))
+            .unwrap_or_default()
     }
 
     fn listed_in(&self, manifest: &Utf8Path) -> Vec<Utf8PathBuf> {

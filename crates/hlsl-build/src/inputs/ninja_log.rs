@@ -5,7 +5,7 @@ use std::io::ErrorKind;
 
 use camino::Utf8Path;
 
-use crate::fingerprint::{SECOND, Time};
+use crate::fingerprint::{SECOND, Time, from_windows_time};
 use crate::{Error, Result};
 
 pub(crate) const LOG: &str = ".ninja_log";
@@ -29,7 +29,7 @@ pub(super) fn commands(dir: &Utf8Path) -> Result<HashMap<String, Command>> {
         let (start, end, logged_time) = (number()?, number()?, number()?);
         let command = Command {
             duration: (end - start + 1).saturating_mul(SECOND / 1000),
-            logged_time,
+            logged_time: from_ninjas_time(logged_time),
             span: [start, end],
         };
         Some((fields.next()?.into(), command))
@@ -39,6 +39,15 @@ pub(super) fn commands(dir: &Utf8Path) -> Result<HashMap<String, Command>> {
         .lines()
         .filter_map(entry)
         .collect())
+}
+
+/// On Windows, Ninja starts its count 400 years later than the system does.
+fn from_ninjas_time(time: Time) -> Time {
+    const LEFT_OUT: i64 = 12_622_770_400 * (SECOND / 100);
+    match cfg!(windows) {
+        true => from_windows_time(time.saturating_add(LEFT_OUT)),
+        false => time,
+    }
 }
 
 /// Makes Ninja build `outputs` again, as it does whatever its log lacks. No

@@ -66,7 +66,7 @@ pub(super) struct Product {
 impl Product {
     pub(super) fn of(path: &Utf8Path, span: [Time; 2]) -> Option<Self> {
         let file = path.symlink_metadata().ok().filter(|it| !it.is_dir())?;
-        let fingerprint = Fingerprint::new(&file);
+        let fingerprint = Fingerprint::new(path, &file);
         Some(Self { fingerprint, span })
     }
 
@@ -78,10 +78,14 @@ impl Product {
 
 impl NinjaFiles {
     pub(super) fn of(dir: &Utf8Path) -> Self {
-        let log = dir.join(LOG).metadata().ok();
+        let path = dir.join(LOG);
+        let log = path.metadata().ok();
         Self {
             manifest: Fingerprint::of(&dir.join(MANIFEST)),
-            log: log.as_ref().map(Fingerprint::new).unwrap_or_default(),
+            log: log
+                .as_ref()
+                .map(|it| Fingerprint::new(&path, it))
+                .unwrap_or_default(),
             log_time: log.as_ref().map_or(0, modified),
         }
     }

@@ -130,6 +130,10 @@ pub(super) fn configured_options(cache: &CmakeCache, tree: &Tree) -> Result<Opti
 /// `env`, with a test step's `variables` set or removed.
 pub(crate) fn with_variables(env: &Environment, variables: &[(&str, Option<&str>)]) -> Environment {
     let mut env = env.clone();
+    if cfg!(windows) {
+        // Else Python reads lit's configuration, and writes to a pipe, in a code page.
+        env.set("PYTHONUTF8", "1");
+    }
     for &(name, value) in variables {
         match value {
             Some(value) => env.set(name, value),

@@ -20,21 +20,44 @@ def open_lock(directory: str, name: str) -> BinaryIO:
     return os.fdopen(descriptor, "wb", buffering=0)
 
 
-def take_slot(directory: str, count: int, tree: str) -> BinaryIO:
-    import fcntl
+def lock(file: BinaryIO, wait: bool) -> bool:
+    if sys.platform == "win32":
+        import msvcrt
 
+        # Its own way to wait looks only once a second.
+        with contextlib.suppress(OSError):
+            msvcrt.locking(file.fileno(), msvcrt.LK_NBLCK, 1)
+            return True
+    else:
+        import fcntl
+
+        with contextlib.suppress(BlockingIOError):
+            fcntl.flock(file, fcntl.LOCK_EX | (0 if wait else fcntl.LOCK_NB))
+            return True
+    return False
+
+
+def first_free(files: "list[BinaryIO]") -> BinaryIO:
+    while True:
+        for file in files:
+            if lock(file, wait=len(files) == 1):
+                return file
+        time.sleep(0.004)
+
+
+def take_slot(directory: str, count: int, tree: str) -> BinaryIO:
     with contextlib.ExitStack() as files:
         turns = [(os.path.join(tree, "hd-cache"), "slot.turn"), (directory, f"{count}-slot.turn")]
         for place, name in turns:
-            fcntl.flock(files.enter_context(open_lock(place, name)), fcntl.LOCK_EX)
-        slots = [files.enter_context(open_lock(directory, f"slot-{it}")) for it in range(count)]
-        while True:
-            for slot in slots:
-                with contextlib.suppress(BlockingIOError):
-                    fcntl.flock(slot, fcntl.LOCK_EX | fcntl.LOCK_NB)
-                    slot.write(os.fsencode(tree) + b"\n")
-                    return os.fdopen(os.dup(slot.fileno()), "wb")
-            time.sleep(0.004)
+            first_free([files.enter_context(open_lock(place, name))])
+        slots = [open_lock(directory, f"slot-{it}") for it in range(count)]
+        taken = first_free(slots)
+        for slot in slots:
+            if slot is not taken:
+                files.enter_context(slot)
+        holder = files.enter_context(open_lock(directory, f"slot-{slots.index(taken)}.holder"))
+        holder.write(os.fsencode(tree) + b"\n")
+        return taken
 
 
 def in_slot(budget: Any, run: Any, *arguments: Any) -> Any:

@@ -1,6 +1,5 @@
 //! A tree and its prefix follow the content of their sources, with the real
 //! CMake, Ninja and compiler.
-#![cfg(unix)]
 
 mod prefix;
 mod project;

@@ -44,7 +44,6 @@ impl Executor<'_> {
             .launcher(ctx, &cache, asked.arguments())?
             .with_budget(ctx.budget()?);
         launcher.install()?;
-        launcher.apply(&mut env);
         if let (Some(own), StepKind::Configure) = (cache.own_launcher(), step.kind()) {
             ctx.note(format!(
                 "your launcher ({own}) is used, and hd's cache settings are not"

@@ -118,7 +118,7 @@ fn set_aside(file: &Utf8Path, pins: &Pins) -> Result<()> {
     let tokens = pins.identity.iter().chain(&pins.birth);
     let letters = tokens.flat_map(|token| token.chars().filter(char::is_ascii_alphanumeric));
     let name = format!("moved-{}.json", String::from_iter(letters.take(64)));
-    Ok(fs_err::rename(file, file.with_file_name(name)).map_err(hlsl_fs::Error::from)?)
+    Ok(hlsl_fs::rename(file, file.with_file_name(name)).map_err(hlsl_fs::Error::from)?)
 }
 
 impl Pins {

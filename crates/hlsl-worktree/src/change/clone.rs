@@ -104,7 +104,7 @@ pub(crate) fn plan(
         }
         fs_err::create_dir_all(&target)?;
         fs_err::remove_dir(&target)?;
-        Ok(fs_err::rename(staged, target)?)
+        Ok(hlsl_fs::rename(staged, target)?)
     })
     .reports(
         &place,

@@ -210,7 +210,7 @@ impl ShallowClone<'_> {
             drop(new);
             let replaced = written.and_then(|()| match now.is_empty() {
                 true => fs_err::remove_file(&file),
-                false => fs_err::rename(&lock, &file),
+                false => hlsl_fs::rename(&lock, &file),
             });
             if replaced.is_err() || now.is_empty() {
                 fs_err::remove_file(&lock)?;

@@ -77,7 +77,7 @@ impl Staging {
 /// Moves a linked worktree. `git worktree move` refuses one with submodules.
 pub(crate) fn move_worktree(git_dir: &Utf8Path, from: &Utf8Path, to: &Utf8Path) -> Result<()> {
     record_place(git_dir, to)?;
-    if let Err(error) = fs_err::rename(from, to) {
+    if let Err(error) = hlsl_fs::rename(from, to) {
         record_place(git_dir, from)?;
         return Err(error.into());
     }
@@ -86,7 +86,7 @@ pub(crate) fn move_worktree(git_dir: &Utf8Path, from: &Utf8Path, to: &Utf8Path) 
 
 /// Tells a linked worktree's git directory where the worktree is.
 pub(crate) fn record_place(git_dir: &Utf8Path, worktree: &Utf8Path) -> Result<()> {
-    let link = format!("{worktree}/.git\n");
+    let link = format!("{}/.git\n", hlsl_fs::with_slashes(worktree));
     Ok(hlsl_fs::replace(&git_dir.join("gitdir"), link)?)
 }
 
@@ -95,6 +95,6 @@ pub(crate) fn record_place(git_dir: &Utf8Path, worktree: &Utf8Path) -> Result<()
 pub(crate) fn forget(git_dir: &Utf8Path) -> Result<()> {
     let aside = resolve_path(&git_dir.join("../../hd-removed"));
     remove_tree(&aside)?;
-    fs_err::rename(git_dir, &aside)?;
+    hlsl_fs::rename(git_dir, &aside)?;
     Ok(remove_tree(&aside)?)
 }

@@ -191,7 +191,7 @@ impl Filler<'_> {
         if cfg!(windows) {
             fs_err::remove_dir(&place)?;
         }
-        Ok(fs_err::rename(draft, place)?)
+        Ok(hlsl_fs::rename(draft, place)?)
     }
 
     fn check_out(&self, dir: &Utf8Path, commit: &str, twin: Option<&Utf8Path>) -> Result<()> {

@@ -10,7 +10,7 @@ config: Any = globals()["config"]
 
 config.suffixes = [".hlsl", ".txt"]
 config.test_format = lit.formats.ShTest(
-    preamble_commands=[shlex.join(["sh", config.hook, "test"])]
+    preamble_commands=[shlex.join([*config.hook, "test"])]
 )
 config.environment["PATH"] = os.pathsep.join([*config.tool_dirs, os.environ["PATH"]])
 config.environment["HD_SAMPLE_DIR"] = os.environ.get("HD_SAMPLE_DIR", "")

@@ -2,5 +2,5 @@ get_property(LIT_CONFIG_MAP GLOBAL PROPERTY LIT_CONFIG_MAP)
 if(NOT LLVM_LIT)
   get_filename_component(LLVM_LIT ../lit/lit.py ABSOLUTE)
 endif()
-configure_file(llvm-lit.in "${CMAKE_BINARY_DIR}/bin/llvm-lit" @ONLY FILE_PERMISSIONS
+configure_file(llvm-lit.in "${CMAKE_BINARY_DIR}/bin/llvm-lit${SAMPLE_LIT_SUFFIX}" @ONLY FILE_PERMISSIONS
   OWNER_READ OWNER_WRITE OWNER_EXECUTE GROUP_READ GROUP_EXECUTE WORLD_READ WORLD_EXECUTE)

@@ -19,8 +19,9 @@ int main(int Argc, char **Argv) {
     return Argc != 2 || strcmp(Argv[1], "--help");
   }
   journal("offloader");
-  if (*variable("HD_SAMPLE_DIR") &&
-      system("h=$HD_SAMPLE_DIR/hooks/test; [ ! -e \"$h\" ] || exec sh \"$h\""))
+  char Hook[4096];
+  snprintf(Hook, sizeof Hook, "%s/hooks/test", variable("HD_SAMPLE_DIR"));
+  if (*variable("HD_SAMPLE_DIR") && !access(Hook, F_OK) && system(RUN_HOOK))
     fail("gpu-exec: error: Device lost.");
 
   size_t Size;

@@ -1,16 +1,30 @@
-//! Ending a child together with what it started.
+//! Starting and ending a family of processes, by sessions, groups and signals.
 
 use std::collections::HashSet;
+use std::ffi::OsStr;
+use std::io;
+use std::process::{Child, Command};
 use std::time::{Duration, Instant};
 
 use process_wrap::std::ChildWrapper;
 use sysinfo::{Pid, Process, ProcessRefreshKind, ProcessStatus, ProcessesToUpdate, Signal, System};
 
-pub(crate) const POLL: Duration = Duration::from_millis(25);
-/// How long a child gets to end after each signal.
-pub(crate) const GRACE: Duration = Duration::from_secs(5);
-/// How long what outlives a child gets to end, or to write more output.
-pub(crate) const LINGER: Duration = Duration::from_secs(2);
+use crate::{GRACE, LINGER, POLL};
+
+#[allow(unsafe_code, reason = "no safe call starts a session")]
+pub(crate) fn spawn_detached(command: &mut Command) -> io::Result<Child> {
+    // SAFETY: `setsid` may be called between `fork` and `exec`.
+    unsafe {
+        let start_session = || Ok(rustix::process::setsid().map(drop)?);
+        std::os::unix::process::CommandExt::pre_exec(command, start_session);
+    }
+    command.spawn()
+}
+
+/// Whether the detached `leader` has started `process`. lit's tests have no marker.
+pub(crate) fn is_started_by(_: &System, process: &Process, leader: u32, _marker: &OsStr) -> bool {
+    process.session_id().is_some_and(|it| it.as_u32() == leader)
+}
 
 /// Interrupts, kills after `grace`, and returns when nothing is left.
 pub(crate) fn stop(child: &mut dyn ChildWrapper, grace: Duration) {
@@ -18,7 +32,7 @@ pub(crate) fn stop(child: &mut dyn ChildWrapper, grace: Duration) {
     // Remembered, since a process whose parent has died is no descendant any more.
     let mut family = HashSet::from([Pid::from_u32(child.id())]);
     let mut asked = false;
-    let mut deadline = Instant::now() + if cfg!(unix) { grace } else { Duration::ZERO };
+    let mut deadline = Instant::now() + grace;
     // A process stuck in the kernel's half of a driver outlives SIGKILL.
     while Instant::now() < deadline + GRACE {
         let living = system.as_mut().map(|it| living(it, &mut family));
@@ -42,9 +56,7 @@ pub(crate) fn stop(child: &mut dyn ChildWrapper, grace: Duration) {
 }
 
 /// Signals the child's own group, whose leader passes it on to others; or else each process.
-#[cfg_attr(windows, expect(unused_variables))]
 fn interrupt(child: &dyn ChildWrapper, living: &[&Process]) {
-    #[cfg(unix)]
     if (child as &dyn std::any::Any).is::<process_wrap::std::ProcessGroupChild>() {
         return drop(child.signal(rustix::process::Signal::INT.as_raw()));
     }
@@ -73,16 +85,10 @@ fn living<'a>(system: &'a mut System, family: &mut HashSet<Pid>) -> Vec<&'a Proc
 }
 
 /// The group is 0 where its leader is outside our container, which rustix does not allow for.
-#[cfg(unix)]
 fn group_of(pid: Pid) -> Option<Pid> {
     let pid = nix::unistd::Pid::from_raw(pid.as_u32().cast_signed());
     let group = nix::unistd::getpgid(Some(pid)).ok()?;
     Some(Pid::from_u32(group.as_raw().cast_unsigned()))
-}
-
-#[cfg(windows)]
-fn group_of(_: Pid) -> Option<Pid> {
-    None
 }
 
 #[cfg(all(test, target_os = "linux"))]

@@ -5,8 +5,8 @@ use std::ffi::OsString;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
+use super::compiler::Family;
 use crate::compile::Compile;
-use crate::compiler::Family;
 use crate::settings::{DIRECTORY, key};
 use crate::tree::{Tree, variable};
 
@@ -139,12 +139,6 @@ fn differing_parts(mut alias: PathBuf, mut real: PathBuf) -> (PathBuf, PathBuf) 
 fn is_same(one: &Path, other: &Path) -> bool {
     let identity = |path: &Path| path.metadata().ok().map(|it| (it.dev(), it.ino()));
     identity(one).is_some_and(|it| Some(it) == identity(other))
-}
-
-pub(crate) fn with_suffix(path: &Path, suffix: &str) -> PathBuf {
-    let mut name = path.as_os_str().to_owned();
-    name.push(suffix);
-    name.into()
 }
 
 #[test]

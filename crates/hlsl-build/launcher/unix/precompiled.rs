@@ -11,9 +11,9 @@ use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
+use super::edits::Guard;
 use crate::compile::{Attempt, Compile};
-use crate::edits::Guard;
-use crate::paths::with_suffix;
+use crate::tree::with_suffix;
 
 const OPTION: [&str; 3] = ["-Xclang", "-include-pch", "-Xclang"];
 

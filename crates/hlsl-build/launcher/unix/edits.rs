@@ -13,10 +13,10 @@ use std::os::unix::process::ExitStatusExt;
 use std::path::{Path, PathBuf};
 use std::process::ExitStatus;
 
+use super::{ccache, precompiled};
 use crate::compile::Compile;
-use crate::paths::with_suffix;
 use crate::tree::variable;
-use crate::{ccache, precompiled};
+use crate::tree::with_suffix;
 
 /// The variables that carry a guard through the cache.
 const MARK: &str = "HD_STARTED";

@@ -8,12 +8,12 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Duration;
 
+use super::compiler::Family;
+use super::edits::Guard;
 use crate::compile::{Attempt, Compile};
-use crate::compiler::Family;
-use crate::edits::Guard;
-use crate::paths::with_suffix;
 use crate::settings::{COMPILER_LOG, TEAM_CACHE_DOWN, key};
 use crate::tree::Tree;
+use crate::tree::with_suffix;
 
 pub(crate) fn run(
     tree: &Tree,

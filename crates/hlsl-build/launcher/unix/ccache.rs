@@ -4,10 +4,10 @@ use std::ffi::OsString;
 use std::io;
 use std::path::Path;
 
+use super::edits::Guard;
 use crate::compile::{Attempt, Compile};
-use crate::edits::Guard;
-use crate::paths::with_suffix;
 use crate::settings::{RECACHE_SUFFIX, key};
+use crate::tree::with_suffix;
 use crate::tree::{Tree, variable};
 
 /// For compiling and for preprocessing: ccache's variable for what to run the
