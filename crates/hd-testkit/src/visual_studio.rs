@@ -70,8 +70,9 @@ impl VisualStudioStandIn {
 
     /// How many times its script has run, which must be once at least.
     pub fn runs(&self) -> usize {
+        // Under `cmd /u` it is UTF-16, where a byte follows the last line's end.
         read(self.dir.join("Common7/Tools/runs.txt"))
-            .lines()
+            .matches('\n')
             .count()
     }
 }

@@ -14,8 +14,9 @@ fn finished(document: &Value) -> Value {
 fn results_survive_a_cut() {
     let sample = Sample::new();
     let (offload, started) = (sample.checkout(Repo::Offload), sample.dir().join("started"));
-    let slow =
-        format!("touch {started}; for i in $(seq 600); do [ -e {started} ] && sleep 0.1; done; true");
+    let slow = format!(
+        "touch {started}; for i in $(seq 600); do [ -e {started} ] && sleep 0.1; done; true"
+    );
     // lit's own report ends at the first test that has not finished.
     write(
         offload.join("test/Cut/a.test"),
