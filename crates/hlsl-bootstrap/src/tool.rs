@@ -1,4 +1,4 @@
-//! What can be had, in the versions that have passed the offload suite's tests together.
+//! What can be had, in the versions that have built and run the offload suite together.
 
 use std::fmt;
 
