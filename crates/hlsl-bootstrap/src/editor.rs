@@ -8,6 +8,9 @@ use hlsl_process::CancelToken;
 use crate::record::{Entry, Record};
 use crate::{Conda, Error, Result, Store, Tool, shelf};
 
+/// Between a tool's name and the random end of its prefix's. `cmake-master` could be a user's.
+const OWN_MARK: &str = "-hd-";
+
 /// The sole right to change a [`Store`].
 #[derive(Debug)]
 pub struct Editor {
@@ -68,10 +71,9 @@ impl Editor {
                 ..self.create(tool, &Conda::find(&env)?, &env)?
             },
         };
-        let rival = tool
-            .on_path(&env)
-            .filter(|it| !entry.displaces.contains(it));
-        entry.displaces.extend(rival);
+        let mut rivals = tool.rivals_in(&env);
+        rivals.retain(|it| !entry.displaces.contains(it));
+        entry.displaces.extend(rivals);
         let mut record = Record::read(self.store.dir())?;
         record.tools.insert(tool.name().into(), entry);
         record.write(self.store.dir())
@@ -91,10 +93,16 @@ impl Editor {
         lock.mark_recovered()?;
         let mut record = Record::read(self.store.dir())?;
         let stays = |name: &str| !tools.is_empty() && tools.iter().all(|it| it.name() != name);
-        record.tools.retain(|name, _| stays(name));
+        // A later release's tool is among these, and would not be known for a leftover.
+        let unlisted = record.tools.extract_if(.., |name, _| !stays(name));
+        let unlisted = Vec::from_iter(unlisted.map(|it| self.store.prefixes().join(it.1.prefix)));
         record.write(self.store.dir())?;
-        let mut leftovers = self.store.leftovers()?.into_iter();
-        Ok(leftovers.try_for_each(fs_err::remove_dir_all)?)
+        for prefix in unlisted.into_iter().chain(self.store.leftovers()?) {
+            if prefix.exists() {
+                fs_err::remove_dir_all(prefix)?;
+            }
+        }
+        Ok(())
     }
 
     /// Deletes what an interrupted install or an upgrade has left, unless a tool is in use.
@@ -114,7 +122,7 @@ impl Editor {
         // keeps it from the conda of an attempt that was killed.
         fs_err::create_dir_all(self.store.prefixes())?;
         let name = tempfile::Builder::new()
-            .prefix(&format!("{tool}-"))
+            .prefix(&format!("{tool}{OWN_MARK}"))
             .tempdir_in(self.store.prefixes())?;
         let prefix = hlsl_fs::canonicalize(&name)?;
         name.close()?;
@@ -130,12 +138,23 @@ impl Editor {
 }
 
 impl Store {
-    /// The prefixes that belong to no tool.
+    /// The prefixes that it has made, and that belong to no tool. Whatever else is in their
+    /// directory, which may be a link to another disk, is not its own.
     pub fn leftovers(&self) -> Result<Vec<Utf8PathBuf>> {
         let record = Record::read(self.dir())?;
         let is_listed = |name: &str| record.tools.values().any(|it| it.prefix == name);
         let entries = self.prefixes().read_dir_utf8().into_iter().flatten();
         let unlisted = entries.flatten().filter(|it| !is_listed(it.file_name()));
-        Ok(unlisted.map(|it| it.into_path()).collect())
+        let own = unlisted.filter(|it| {
+            names_a_prefix(it.file_name()) && it.file_type().is_ok_and(|it| it.is_dir())
+        });
+        Ok(own.map(|it| it.into_path()).collect())
     }
+}
+
+fn names_a_prefix(name: &str) -> bool {
+    let random = name
+        .rsplit_once(OWN_MARK)
+        .filter(|it| Tool::named(it.0).is_some());
+    random.is_some_and(|it| it.1.len() == 6)
 }

@@ -28,11 +28,16 @@ pub struct Offer {
 }
 
 impl Store {
-    /// Makes the programs that `env` starts find the installed tools. One gives way to `CC`
-    /// or `CXX`, and to a program on `PATH` other than those it was installed in place of.
+    /// Makes the programs that `env` starts find the installed tools. One gives way to what a
+    /// variable such as `CC` names, and to any program or driver but those that it was
+    /// installed in place of.
     pub fn offer(&self, env: &mut Environment) -> Result<Offer> {
         // A command that another has started must come to the same answer.
         self.withdraw(env);
+        // A sandbox may hide the directory from one who has never bootstrapped.
+        if !self.dir().is_dir() {
+            return Ok(Offer::default());
+        }
         let mut tools = self.installed()?;
         // A tree keeps the compiler that it has, even one that is not offered now.
         let store = (!tools.is_empty()).then(|| self.clone());
@@ -115,8 +120,9 @@ impl Offer {
 
 fn gives_way(installed: &Installed, env: &Environment) -> bool {
     let choices: &[_] = match installed.tool() {
-        Tool::Compiler => &["CC", "CXX"],
+        Tool::Compiler => &["CC", "CXX", "CMAKE_TOOLCHAIN_FILE"],
         Tool::Python => &[PYTHON_ROOT],
+        Tool::Vulkan => &["VULKAN_SDK"],
         _ => &[],
     };
     // Where /bin is a link to /usr/bin, shells differ in which comes first.
@@ -126,10 +132,22 @@ fn gives_way(installed: &Installed, env: &Environment) -> bool {
         displaced.any(|it| it == rival || place(it) == place(rival))
     };
     choices.iter().any(|it| env.get(it).is_some())
-        || installed
-            .tool()
-            .on_path(env)
-            .is_some_and(|it| !is_displaced(&it))
+        || is_in_users_prefix(installed.tool(), env)
+        || !installed.tool().rivals_in(env).iter().all(is_displaced)
+}
+
+/// CMake would link that one, and ours would then be loaded in its place.
+fn is_in_users_prefix(tool: Tool, env: &Environment) -> bool {
+    let header = match tool {
+        Tool::Vulkan => "include/vulkan/vulkan.h",
+        Tool::Zlib => "include/zlib.h",
+        _ => return false,
+    };
+    let mut prefixes = env
+        .get_os("CMAKE_PREFIX_PATH")
+        .into_iter()
+        .flat_map(split_paths);
+    prefixes.any(|it| it.join(header).is_file())
 }
 
 fn add(installed: &Installed, env: &mut Environment) {

@@ -1,4 +1,4 @@
-//! The list of installed tools. A prefix that it does not name is rubbish.
+//! The list of installed tools.
 
 use std::collections::BTreeMap;
 
@@ -24,7 +24,7 @@ pub(crate) struct Entry {
     pub packages: Vec<String>,
     /// The program, library or manifest that it is used by, below the prefix.
     pub file: Utf8PathBuf,
-    /// The user's programs that were found wanting, and that it is taken in place of.
+    /// The user's programs or drivers that were found wanting, and that it is taken in place of.
     pub displaces: Vec<Utf8PathBuf>,
 }
 

@@ -112,11 +112,24 @@ impl Tool {
         self.rivals().iter().find_map(|name| env.which(name))
     }
 
+    /// What `env` would use in its place: that program, or each other lavapipe's manifest.
+    pub(crate) fn rivals_in(self, env: &Environment) -> Vec<Utf8PathBuf> {
+        if self != Self::Lavapipe {
+            return Vec::from_iter(self.on_path(env));
+        }
+        let drivers = hlsl_vk::Drivers::discover(env);
+        let usable = drivers.all().iter().filter(|it| it.problem().is_none());
+        let same = usable.filter(|it| it.name() == self.name());
+        Vec::from_iter(same.map(|it| it.manifest().into()))
+    }
+
     /// The programs that would be taken for this tool, were one on `PATH`.
     pub(crate) fn rivals(self) -> &'static [&'static str] {
         match self {
             Self::Cmake => &["cmake"],
             Self::Ninja => &["ninja"],
+            // Windows' own python3.exe only opens its shop.
+            Self::Python if cfg!(windows) => &["python", "python3"],
             Self::Python => &["python3", "python"],
             Self::Compiler => &["c++", "g++", "clang++"],
             Self::Lld => &["ld.lld"],

@@ -33,6 +33,8 @@ fn stored() -> Stored {
 }
 
 fn offered(store: &Store, env: &mut Environment) -> Vec<Tool> {
+    // Else this machine's lavapipe would be a rival.
+    env.set("XDG_DATA_DIRS", "/none");
     let offer = store.offer(env).unwrap();
     offer.tools().iter().map(|it| it.tool()).collect()
 }
@@ -128,7 +130,7 @@ fn a_removal_keeps_the_other_tools_and_fails_a_command_that_had_just_begun() {
 #[test]
 fn leftovers_stay_while_a_tool_is_in_use() {
     let (Stored { store, .. }, cancel) = (&stored(), &CancelToken::default());
-    let old = store.prefixes().join("lld-old");
+    let old = store.prefixes().join("lld-hd-Old123");
     write(old.join("bin/lld"), "");
     let offer = store.offer(&mut Environment::default()).unwrap();
     let held = offer.hold("build", |_| (), cancel).unwrap();
@@ -154,4 +156,51 @@ fn a_list_that_points_outside_is_damaged_and_a_newer_one_is_left_alone() {
         Error::Fs(hlsl_fs::Error::NewerFormat { .. })
     ));
     assert_eq!(read(&file), r#"{"version": 2}"#);
+}
+
+#[test]
+fn only_prefixes_of_its_own_are_ever_deleted() {
+    let (Stored { store, .. }, cancel) = (&stored(), &CancelToken::default());
+    let theirs = [
+        "project/notes",
+        "cmake-master/notes",
+        ".DS_Store",
+        "lld-hd-a_file",
+    ];
+    let theirs = theirs.map(|it| store.prefixes().join(it));
+    theirs.iter().for_each(|it| write(it, "work"));
+    let editor = store.edit("test", |_| (), cancel).unwrap();
+    editor.tidy().unwrap();
+    editor.remove(&[], |_| ()).unwrap();
+    assert_eq!(theirs.map(read), ["work"; 4]);
+    assert_eq!(store.prefixes().read_dir().unwrap().count(), 4);
+}
+
+#[test]
+fn the_users_own_sdk_headers_and_lavapipe_win() {
+    let Stored { store, dir, .. } = &stored();
+    write(dir.join("sdk/include/vulkan/vulkan.h"), "");
+    write(dir.join("mesa/libvulkan_lvp.so"), "");
+    let manifest = r#"{"file_format_version": "1.0.0",
+        "ICD": {"library_path": "../../libvulkan_lvp.so", "api_version": "1.3.0"}}"#;
+    write(dir.join("mesa/vulkan/icd.d/lvp_icd.json"), manifest);
+    for (variable, value, tool) in [
+        ("VULKAN_SDK", "sdk", Tool::Vulkan),
+        ("CMAKE_PREFIX_PATH", "sdk", Tool::Vulkan),
+        ("XDG_DATA_HOME", "mesa", Tool::Lavapipe),
+        ("CMAKE_TOOLCHAIN_FILE", "tools.cmake", Tool::Compiler),
+    ] {
+        let mut rest = offered(store, &mut Environment::from_iter([("PATH", "/none")]));
+        assert_eq!(rest.extract_if(.., |it| *it == tool).count(), 1);
+        let mut env =
+            Environment::from_iter([("PATH", "/none"), (variable, dir.join(value).as_str())]);
+        assert_eq!(offered(store, &mut env), rest, "{variable}");
+    }
+}
+
+#[test]
+fn a_directory_that_cannot_be_seen_offers_nothing() {
+    let Stored { store, .. } = &stored();
+    let hidden = Store::new(&store.dir().join("tools.json/hd/tools"));
+    assert_eq!(offered(&hidden, &mut Environment::default()), []);
 }

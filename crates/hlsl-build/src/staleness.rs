@@ -155,7 +155,11 @@ pub(crate) fn findings(
         (Some(stamp), _) if !stamp.complete => return Ok(vec![Staleness::Unfinished]),
         (_, None) => return Ok(vec![Staleness::Unconfigured]),
         (None, Some(cache)) => {
-            return Ok(vec![Staleness::Adopted(adopted_differences(cache, wanted))]);
+            // Its cache has the tools that the other found.
+            let tools = Vec::from_iter(wanted.tools.keys().cloned());
+            let tools = (!tools.is_empty()).then_some(Staleness::Tools(tools));
+            let adopted = Staleness::Adopted(adopted_differences(cache, wanted));
+            return Ok(Vec::from_iter([adopted].into_iter().chain(tools)));
         }
         (Some(stamp), Some(cache)) => (stamp, cache),
     };

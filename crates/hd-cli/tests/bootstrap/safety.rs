@@ -92,7 +92,22 @@ fn a_damaged_list_stops_builds_until_bootstrap_mends_it() {
         .exits(2)
         .says("is damaged")
         .says("hd bootstrap");
+    hd!(sample, dxc, "bootstrap", "--remove", "--only", "cmake")
+        .exits(2)
+        .says("is damaged");
+    assert_eq!(prefixes(&sample).len(), 1);
     bootstrap(&sample).ok();
     assert_eq!(prefixes(&sample).len(), 1);
     hd!(sample, dxc, "build").ok();
+}
+
+#[test]
+fn a_tree_that_another_tool_configured_takes_the_bootstrapped_tools() {
+    let sample = lacking_ninja();
+    let dxc = sample.checkout(Repo::Dxc);
+    bootstrap(&sample).ok();
+    hd!(sample, dxc, "configure").ok();
+    fs_err::remove_file(dxc.join("build/hd-tree.json")).unwrap();
+    hd!(sample, dxc, "configure").ok();
+    assert!(dxc.join("build/CMakeCache.txt.previous").exists());
 }

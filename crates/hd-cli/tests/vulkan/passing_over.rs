@@ -100,6 +100,11 @@ fn a_bare_name_means_what_the_loader_finds() {
     )
     .ok()
     .says(format!("passed over {own}"));
+    let offload = sample.checkout(Repo::Offload);
+    for command in [["exec", "api-query"], ["build", "check-hlsl-clang-vk"]] {
+        (hd!(sample, offload).args(command).ok()).says(format!("passed over {own}"));
+    }
+    hd!(sample, offload, "build").ok().never_says("passed over");
     hd!(sample, home, "vk-info", "--export").ok().says(&working);
 }
 

@@ -127,7 +127,7 @@ fn fetch(executor: &Executor, store: &Store, editor: Option<&Editor>, needs: &Ne
             bytes => ByteSize(bytes).to_string(),
         };
         let reason = format!("get {tool} ({}; {size}): {why}", tool.packages().join(" "));
-        let argv = conda.command(tool, &store.prefixes().join(format!("{tool}-XXXXXX")));
+        let argv = conda.command(tool, &store.prefixes().join(format!("{tool}-hd-XXXXXX")));
         steps.push((tool, Step::new(reason).running(argv, &ctx.cwd)));
     }
     if !counted.is_empty() {

@@ -91,7 +91,11 @@ impl Engine {
     /// Removes these bootstrapped tools, or with none all, once no command uses any.
     pub fn plan_remove_tools(&self, only: &[Tool]) -> Result<Plan<BootstrapOutcome>> {
         let (ctx, only) = (Context::of(self), only.to_vec());
-        store(&ctx)?;
+        let store = store(&ctx)?;
+        if !only.is_empty() {
+            // A damaged list would be begun anew, and the other tools lost with it.
+            store.installed()?;
+        }
         Ok(Plan::new(ctx, move |executor| remove(executor, &only)))
     }
 }

@@ -31,7 +31,11 @@ impl Executor<'_> {
 
     /// Runs a step that may start the compiler.
     fn compile(&self, job: &Job, configuration: &Configuration, step: Step) -> Result<()> {
-        let (ctx, mut env) = (self.ctx, vulkan::build_environment(self.ctx).clone());
+        let ctx = self.ctx;
+        let mut env = match step.argv().iter().any(|it| it.starts_with("check-")) {
+            true => vulkan::check_environment(ctx),
+            false => vulkan::build_environment(ctx).clone(),
+        };
         if step.kind() == StepKind::Build && ctx.terminal.colours {
             // Ninja strips the compilers' colours when it writes to a pipe.
             env.set("CLICOLOR_FORCE", "1");

@@ -66,6 +66,7 @@ impl Engine {
         let (resolver, worktree) = check::target(&ctx, &request.target)?;
         let profile = request.target.profile.as_deref();
         let driver = vulkan::select(&ctx, ctx.flags.vk_driver.as_deref())?;
+        vulkan::explain(&ctx, &driver);
         vulkan::warn_if_elevated(&ctx);
         let project = Project::to_test(&ctx, &resolver, &worktree, profile);
         let tools = match project.and_then(|it| check::project(&ctx, &it).map(|()| it)) {

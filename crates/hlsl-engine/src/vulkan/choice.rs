@@ -79,13 +79,23 @@ pub(crate) fn applied(ctx: &Context, selection: &Selection) -> Environment {
     env
 }
 
-/// What CMake and Ninja run in, since a target may run tests. A workspace's
-/// choice that does not resolve is no error here.
+/// What CMake and Ninja run in. A workspace's choice that does not resolve is no error
+/// here, and no driver is loaded to make it.
 pub(crate) fn build_environment(ctx: &Context) -> &Environment {
     ctx.build_env.get_or_init(|| {
-        let selection = select(ctx, ctx.flags.vk_driver.as_deref());
+        let (flag, file) = (
+            ctx.flags.vk_driver.as_deref(),
+            ctx.workspace().ok().map(env_file),
+        );
+        let selection = Selection::resolve(flag, file.as_ref(), &ctx.cwd, &ctx.env);
         selection.map_or_else(|_| ctx.env.clone(), |it| applied(ctx, &it))
     })
+}
+
+/// The same for a target that runs tests, which get the driver of `hd test`.
+pub(crate) fn check_environment(ctx: &Context) -> Environment {
+    let selection = select(ctx, ctx.flags.vk_driver.as_deref()).inspect(|it| explain(ctx, it));
+    selection.map_or_else(|_| ctx.env.clone(), |it| applied(ctx, &it))
 }
 
 pub(crate) fn prober(ctx: &Context) -> Result<Prober> {

@@ -6,7 +6,8 @@ mod elevation;
 mod fault;
 
 pub(crate) use choice::{
-    NO_LAVAPIPE, applied, build_environment, chosen_word, explain, prober, select,
+    NO_LAVAPIPE, applied, build_environment, check_environment, chosen_word, explain, prober,
+    select,
 };
 pub use drivers::{DriverChange, DriverList, DriverStatus};
 pub(crate) use elevation::{ELEVATED, allow_for_elevation, is_elevated, warn_if_elevated};
