@@ -57,7 +57,7 @@ impl Store {
 }
 
 impl Editor {
-    /// Installs `tool`, unless it is there and current. From now on it is offered in
+    /// Installs `tool`, unless it is there, whole and current. From now on it is offered in
     /// place of the program that `env` has for it.
     pub fn install(&self, tool: Tool, env: &Environment) -> Result<()> {
         self.store.check_path()?;
@@ -65,7 +65,7 @@ impl Editor {
         self.store.withdraw(&mut env);
         let mut all = self.store.installed()?.into_iter();
         let mut entry = match all.find(|it| it.tool() == tool) {
-            Some(old) if old.is_current() => old.entry,
+            Some(old) if old.is_current() && old.is_whole() => old.entry,
             old => Entry {
                 displaces: old.map(|it| it.entry.displaces).unwrap_or_default(),
                 ..self.create(tool, &Conda::find(&env)?, &env)?

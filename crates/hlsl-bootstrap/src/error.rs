@@ -33,6 +33,8 @@ pub enum Error {
     Damaged(Utf8PathBuf, String),
     #[error("the bootstrapped {0} was removed as this command began")]
     Removed(Tool),
+    #[error("the bootstrapped {0} is damaged: {1}")]
+    Broken(Tool, String),
     #[error("interrupted")]
     Interrupted,
     #[error(transparent)]

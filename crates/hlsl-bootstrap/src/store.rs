@@ -96,4 +96,24 @@ impl Installed {
     pub fn is_current(&self) -> bool {
         self.entry.packages == self.tool.packages() && self.file().exists()
     }
+
+    /// Whether every file that conda put there still is. That is thousands of files.
+    pub fn is_whole(&self) -> bool {
+        #[derive(serde::Deserialize)]
+        struct Package {
+            files: Vec<Utf8PathBuf>,
+        }
+        let lists = self
+            .prefix
+            .join("conda-meta")
+            .read_dir()
+            .into_iter()
+            .flatten();
+        let lists = lists
+            .flatten()
+            .filter_map(|it| std::fs::read(it.path()).ok());
+        let packages = lists.filter_map(|it| serde_json::from_slice::<Package>(&it).ok());
+        let mut files = packages.flat_map(|it| it.files);
+        files.all(|it| self.prefix.join(it).symlink_metadata().is_ok())
+    }
 }

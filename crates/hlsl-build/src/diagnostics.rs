@@ -73,6 +73,11 @@ static REFERENCE: LazyLock<Regex> = LazyLock::new(|| {
     pattern(r"^>>> (?:referenced by|defined at) (?:.* \()?(?<file>[^()]+):(?<line>\d+)\)?$")
 });
 
+/// GCC names the use of a template before the error, where Clang adds a note.
+static INSTANTIATION: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(r"^(?<file>.+?):(?<line>\d+):(?<column>\d+): +(?<message>required from here)$")
+});
+
 static COLOUR: LazyLock<Regex> = LazyLock::new(|| pattern("\x1b\\[[0-9;]*[mK]"));
 
 fn pattern(text: &str) -> Regex {
@@ -118,7 +123,7 @@ impl Diagnostic {
     pub fn all_in(output: &str, build_dir: &Utf8Path, source_dir: &Utf8Path) -> Vec<Self> {
         let output = COLOUR.replace_all(output, "");
         let (mut lines, mut found) = (output.lines().peekable(), Vec::<Self>::new());
-        let mut is_in_failed_job = false;
+        let (mut is_in_failed_job, mut template_use) = (false, None);
         while let Some(line) = lines.next() {
             let diagnostic = if let Some(parts) = fit(&CMAKE, line) {
                 let body =
@@ -141,7 +146,14 @@ impl Diagnostic {
                 // A compiler quotes the source so.
                 continue;
             } else if is_status(line) {
-                is_in_failed_job = false;
+                (is_in_failed_job, template_use) = (false, None);
+                continue;
+            } else if let Some(parts) = fit(&INSTANTIATION, line) {
+                let severity = Severity::Note;
+                template_use = Some(Self {
+                    severity,
+                    ..Self::of(&parts, build_dir)
+                });
                 continue;
             } else if (is_in_failed_job || line.starts_with("ninja: error: "))
                 && let Some(parts) = FORMS.iter().find_map(|form| fit(form, line))
@@ -157,6 +169,7 @@ impl Diagnostic {
             };
             if !diagnostic.only_relays() || found.is_empty() {
                 found.push(diagnostic);
+                found.extend(template_use.take());
             }
         }
         most_telling(&found)

@@ -106,3 +106,19 @@ fn no_number_of_warnings_or_notes_hides_an_error() {
         ["/b.h:2|Error|two", "/a.c:1|Note|x", "/a.c:1|Warning|x"]
     );
 }
+
+#[test]
+fn gccs_error_in_a_template_names_the_use_of_it() {
+    let said = "FAILED: a.o\ng++ a.cpp\n\
+        /w/ops.h: In instantiation of 'bool less(T, T) [with T = P]':\n\
+        /w/algo.h:18:14:   required from 'void sort(T, T) [with T = P]'\n\
+        ../a.cpp:3:62:   required from here\n\
+        /w/ops.h:45:23: error: no match for 'operator<'\n";
+    assert_eq!(
+        read(said),
+        [
+            "/w/ops.h:45:23|Error|no match for 'operator<'",
+            "/w/llvm/a.cpp:3:62|Note|required from here"
+        ]
+    );
+}

@@ -18,6 +18,9 @@ impl From<&Error> for Failure {
             Error::Damaged(..) => {
                 Self::refused("state", error).suggest("get the tools anew", "hd bootstrap")
             }
+            Error::Broken(..) => {
+                Self::refused("bootstrap", error).suggest("get it again", "hd bootstrap")
+            }
             Error::Removed(_) => Self::failed("changed", error).hint("run the command again"),
             _ => Self::failed("bootstrap", error).hint(
                 "the same command resumes; mirrors and proxies are set in conda's own .condarc",

@@ -196,3 +196,17 @@ fn old_jobs_age_out_and_their_ids_are_not_used_again() {
     assert_eq!(run(), "3");
     assert!(job(&sample, "1").is_null() && job(&sample, "3").is_object());
 }
+
+#[test]
+fn a_bare_wait_follows_a_job_that_was_sent_to_another_worktree() {
+    let sample = Sample::new();
+    let (own, other) = (
+        sample.checkout(Repo::Dxc),
+        sample.add_worktree(Repo::Dxc, "red"),
+    );
+    sample.set_buildable(&other, false);
+    hd!(sample, own, "wait", detach(hd!(sample, own, "configure"))).ok();
+    detach(hd!(sample, own, "build", "--in", other));
+    hd!(sample, own, "wait").exits(1);
+    hd!(sample, own, "wait", "--in", own).ok();
+}

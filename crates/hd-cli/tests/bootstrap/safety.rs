@@ -111,3 +111,13 @@ fn a_tree_that_another_tool_configured_takes_the_bootstrapped_tools() {
     hd!(sample, dxc, "configure").ok();
     assert!(dxc.join("build/CMakeCache.txt.previous").exists());
 }
+
+#[test]
+fn a_tool_that_has_lost_a_file_is_fetched_again() {
+    let sample = lacking_ninja();
+    bootstrap(&sample).ok();
+    fs_err::remove_file(prefixes(&sample)[0].join("bin/.ninja-post-link.sh")).unwrap();
+    bootstrap(&sample).ok().says("some of its files are gone");
+    bootstrap(&sample).ok().never_says("get ninja");
+    assert_eq!(prefixes(&sample).len(), 1);
+}

@@ -1,6 +1,6 @@
 //! Which tool a build gets.
 
-use hd_testkit::{Repo, Sample, hd, write_program};
+use hd_testkit::{Repo, Sample, hd, read, write, write_program};
 use hlsl_bootstrap::Tool;
 
 use crate::channel::{has_run, lacking_ninja, prefixes, serve, spoil};
@@ -102,5 +102,15 @@ fn its_lavapipe_is_the_default_and_no_part_of_any_other_choice() {
     variables()
         .env("HLSL_VK_DRIVER", "system")
         .ok()
-        .never_says(ours);
+        .never_says(&ours);
+
+    let manifest = ours.join("share/vulkan/icd.d/lvp_icd.json");
+    write(
+        &manifest,
+        read(&manifest).replace("libvulkan_lvp.so", "../gone.so"),
+    );
+    hd!(sample, offload, "test", "clang-vk")
+        .exits(2)
+        .says("lavapipe is damaged")
+        .says("hd bootstrap");
 }

@@ -57,7 +57,7 @@ pub(crate) fn install(executor: &Executor, request: &BootstrapRequest) -> Result
         done.extend(wanted.into_keys());
         if executor.is_preview() {
             if done.contains(&Tool::Cmake) || done.contains(&Tool::Ninja) {
-                ctx.note("with CMake and Ninja, more may be found missing");
+                ctx.note("the new CMake or Ninja may find more missing");
             }
             break (now, Vec::new());
         }
@@ -78,13 +78,15 @@ pub(crate) fn install(executor: &Executor, request: &BootstrapRequest) -> Result
 fn is_current(tool: Tool, present: &[Installed]) -> bool {
     present
         .iter()
-        .any(|it| it.tool() == tool && it.is_current())
+        .any(|it| it.tool() == tool && it.is_current() && it.is_whole())
 }
 
 fn needs(ctx: &Context, request: &BootstrapRequest, checks: &[Check]) -> Needs {
     let outdated = ctx.tools.tools().iter().filter(|it| !it.is_current());
     let why_outdated = |it: &Installed| format!("it was {}", it.packages().join(" "));
     let mut needs = Needs::from_iter(outdated.map(|it| (it.tool(), why_outdated(it))));
+    let damaged = ctx.tools.tools().iter().filter(|it| !it.is_whole());
+    needs.extend(damaged.map(|it| (it.tool(), "some of its files are gone".into())));
     for check in checks {
         // Getting one a second time would not help.
         if let Some(tool) = check.remedy.filter(|&it| ctx.tools.get(it).is_none()) {

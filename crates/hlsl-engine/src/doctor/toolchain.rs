@@ -109,10 +109,11 @@ fn spirv_tools(env: &Environment) -> Check {
             return present(NAME, &Ok(it), String::new());
         }
         Ok(it) => Check::warning(NAME, format!("{} rejects valid modules", shown(&it))).at(it.path),
-        Err(Fault::Missing) => {
-            Check::warning(NAME, "spirv-val is not on PATH, so no SPIR-V is validated")
-                .fix(Package::SPIRV_TOOLS.command(env))
-        }
+        Err(Fault::Missing) => Check::warning(
+            NAME,
+            "spirv-val is not on PATH, so invalid SPIR-V is not told from a fault of the driver",
+        )
+        .fix(Package::SPIRV_TOOLS.command(env)),
         Err(fault) => Check::warning(NAME, fault),
     };
     check.or_bootstrap(Tool::SpirvTools)

@@ -10,6 +10,7 @@ use std::process::Stdio;
 use std::time::{Duration, Instant};
 
 use camino::{Utf8Path, Utf8PathBuf};
+use hlsl_worktree::Worktree;
 
 pub use self::inside::OwnJob;
 pub use self::record::{BackgroundJob, JobProgress, JobRequest, JobState};
@@ -87,8 +88,8 @@ impl Engine {
         Ok(jobs)
     }
 
-    /// The job with that id. With none, the newest of the worktree `spec`, or outside
-    /// a worktree the newest that was started from this directory.
+    /// The job with that id. With none, the newest of the worktree `spec`. With neither,
+    /// the newest that is this worktree's or was started from this directory.
     pub fn job(&self, id: Option<u64>, spec: Option<&str>) -> Result<BackgroundJob> {
         let dir = self.jobs_dir()?;
         if let Some(id) = id {
@@ -101,11 +102,10 @@ impl Engine {
                 Err(Error::NoSuchJob(_)) => continue,
                 job => job?,
             };
-            let is_meant = match &worktree {
-                Some(it) => job.request.worktree.as_deref() == Some(it.path()),
-                None => job.request.cwd == self.cwd,
-            };
-            if is_meant {
+            let is_for = |it: &Worktree| job.request.worktree.as_deref() == Some(it.path());
+            // After `--in OTHER --detach`, this worktree's newest would be an older job.
+            let is_from_here = spec.is_none() && job.request.cwd == self.cwd;
+            if is_from_here || worktree.as_ref().is_some_and(is_for) {
                 return Ok(job);
             }
         }

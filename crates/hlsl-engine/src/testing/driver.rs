@@ -3,6 +3,7 @@
 use std::thread::{self, JoinHandle};
 
 use camino::Utf8Path;
+use hlsl_bootstrap::Tool;
 use hlsl_build::lit::{GPU_NAME, Suite};
 use hlsl_fs::Environment;
 use hlsl_process::CancelToken;
@@ -61,6 +62,12 @@ impl TestDriver {
             selection => selection.ok(),
         };
         if let Some(chosen) = selection.as_mut().filter(|_| is_needed) {
+            // The older one that it stands in for would fail tests, on a base's side too.
+            let mut passed_over = chosen.passed_over().iter();
+            if let Some(ours) = passed_over.find(|it| ctx.tools.has(it.manifest())) {
+                let problem = ours.problem().map(ToString::to_string).unwrap_or_default();
+                return Err(hlsl_bootstrap::Error::Broken(Tool::Lavapipe, problem).into());
+            }
             vulkan::allow_for_elevation(ctx, chosen, is_lavapipes)?;
         }
         let env = (selection.as_ref()).map_or(ctx.env.clone(), |it| vulkan::applied(ctx, it));
