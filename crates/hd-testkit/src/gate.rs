@@ -107,7 +107,7 @@ impl Gate {
 
 impl Drop for Gate {
     fn drop(&mut self) {
-        // Wine refuses this, and lets go when the file is closed.
+        // Wine reports a failure, though it has let go.
         let _ = self.lock.unlock();
     }
 }

@@ -20,7 +20,7 @@ pub use files::{Snapshot, copy_tree, read, write, write_program};
 pub use gate::{Arrival, Gate, Point};
 pub use journal::Ran;
 pub use layouts::Layout;
-pub use machine::{LLVM_PREFIX, codegraph, tool};
+pub use machine::{LLVM_PREFIX, codegraph, require_sh, tool};
 pub use output::Output;
 pub use projects::Repo;
 pub use run::Run;

@@ -101,8 +101,9 @@ fn variables_of_system(dir: &Utf8Path) -> Vec<(&str, String)> {
     variables
 }
 
+/// Fails a test on Windows, at once and with the reason.
 #[track_caller]
-pub(crate) fn require_sh() {
+pub fn require_sh() {
     if cfg!(windows) {
         panic!("this needs a real sh; list the test in scripts/windows-skips.txt");
     }

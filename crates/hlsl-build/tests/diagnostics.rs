@@ -11,6 +11,13 @@ fn read(output: &str) -> Vec<String> {
             number(it.line),
             number(it.column),
         );
+        // Windows gives the path a drive.
+        let file = hlsl_fs::with_slashes(&file);
+        let file = file
+            .get(1..)
+            .and_then(|it| it.strip_prefix(':'))
+            .filter(|_| cfg!(windows))
+            .unwrap_or(&file);
         format!("{file}{line}{column}|{:?}|{}", it.severity, it.message)
     };
     found.into_iter().map(words).collect()

@@ -41,7 +41,8 @@ impl IndexLock {
         let on_wait = || observer.waiting("a program that an interrupted run left running");
         hlsl_fs::wait_for(attempt, on_wait, is_cancelled)?;
         // Windows would not let a child read an exclusively locked file.
-        children.unlock()?;
+        // Wine reports a failure, though it has let go.
+        let _ = children.unlock();
         children.lock_shared()?;
         lock.mark_recovered()?;
         Ok(Self {

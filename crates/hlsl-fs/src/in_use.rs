@@ -24,8 +24,28 @@ pub fn rename(from: impl AsRef<Path>, to: impl AsRef<Path>) -> io::Result<()> {
 
 pub(crate) fn remove_dir_all(dir: &Path) -> io::Result<()> {
     match cfg!(windows) {
-        true => once_free(dir, || std::fs::remove_dir_all(dir)),
+        true => once_free(dir, || {
+            std::fs::remove_dir_all(dir).inspect_err(|_| make_writable(dir))
+        }),
         false => fs_err::remove_dir_all(dir),
+    }
+}
+
+/// git's objects are read-only, and not every file system on Windows deletes such a file.
+#[allow(
+    clippy::permissions_set_readonly_false,
+    reason = "it is one flag there"
+)]
+fn make_writable(dir: &Path) {
+    for entry in dir.read_dir().into_iter().flatten().flatten() {
+        let Ok(file) = entry.metadata() else { continue };
+        let mut permissions = file.permissions();
+        if file.is_dir() {
+            make_writable(&entry.path());
+        } else if file.is_file() && permissions.readonly() {
+            permissions.set_readonly(false);
+            let _ = std::fs::set_permissions(entry.path(), permissions);
+        }
     }
 }
 

@@ -21,7 +21,7 @@ pub use environment::Environment;
 pub use error::{Error, Result};
 pub use file::{TEXT_LIMIT, read_text, read_text_exactly, read_text_from, replace};
 pub use in_use::rename;
-pub use link::symlink;
+pub use link::{mirror, symlink};
 pub use lock::{Access, Lock, wait_for};
 pub use nesting::{NESTING_LIMIT, check_nesting};
 pub use path::{canonicalize, resolve_path, with_slashes};

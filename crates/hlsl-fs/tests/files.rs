@@ -108,3 +108,21 @@ fn a_state_file_that_is_too_large_or_too_deep_is_refused_and_can_be_replaced() {
     hlsl_fs::write_state(&path, 1, &serde_json::json!({})).unwrap();
     read().unwrap();
 }
+
+#[test]
+fn a_mirror_shows_a_file_or_a_directory_and_its_removal_leaves_them() {
+    let temporary = tempfile::tempdir().unwrap();
+    let dir = hlsl_fs::canonicalize(temporary.path()).unwrap();
+    let (header, prefix) = (dir.join("include/deep/a.h"), dir.join("prefix"));
+    hlsl_fs::replace(&header, "text").unwrap();
+    std::fs::create_dir(&prefix).unwrap();
+    hlsl_fs::mirror(&dir.join("include"), &prefix.join("include")).unwrap();
+    hlsl_fs::mirror("include/deep/a.h".into(), &prefix.join("b.h")).unwrap();
+    let text = |path| std::fs::read_to_string(path).unwrap();
+    assert_eq!(
+        ["include/deep/a.h", "b.h"].map(|it| text(prefix.join(it))),
+        ["text"; 2]
+    );
+    hlsl_fs::remove_tree(&prefix).unwrap();
+    assert_eq!(text(header), "text");
+}

@@ -150,7 +150,8 @@ impl Pin {
         birth: Option<String>,
     ) -> Self {
         Self::Path {
-            path: path.strip_prefix(workspace.root()).unwrap_or(path).into(),
+            path: (path.strip_prefix(workspace.root()))
+                .map_or(path.into(), |it| hlsl_fs::with_slashes(it).into()),
             identity,
             birth,
             inside: None,

@@ -64,9 +64,13 @@ impl Scene {
         match from.join(".git").is_dir() {
             true => fs::rename(from, to).unwrap(),
             false => {
-                _ = self
-                    .0
-                    .git(&from, ["worktree", "move", from.as_str(), to.as_str()])
+                // Windows does not move a directory that git stands in.
+                let git_dir = self.0.git(
+                    &from,
+                    ["rev-parse", "--path-format=absolute", "--git-common-dir"],
+                );
+                self.0
+                    .git(git_dir, ["worktree", "move", from.as_str(), to.as_str()]);
             }
         }
     }
@@ -220,7 +224,7 @@ fn a_copy_of_a_clone_is_not_the_clone() {
     scene.assert_llvm(&offload("b"), &llvm("copy"));
     scene.assert_llvm(&offload("copy"), &llvm("b"));
 
-    fs::remove_dir_all(scene.path(&llvm("copy"))).unwrap();
+    hlsl_fs::remove_tree(&scene.path(&llvm("copy"))).unwrap();
     assert_broken(scene.llvm_of(&offload("b")));
 }
 

@@ -133,7 +133,7 @@ impl Toolchain {
     fn is_obsolete(&self, dir: &Utf8Path) -> bool {
         let name = dir.file_name().unwrap_or_default();
         let left_over = name.starts_with(PARTIAL) || name.starts_with(".hd-trash-");
-        let origin = dir.join(prefix::ORIGIN).read_link_utf8();
+        let origin = prefix::origin(dir);
         let superseded = |root: Utf8PathBuf| root == self.installation.root() || !root.exists();
         left_over || (dir != self.prefix && origin.is_ok_and(superseded))
     }
@@ -153,7 +153,7 @@ impl Toolchain {
         fs_err::create_dir(&dir).map_err(Error::from)?;
         fill(&dir)?;
         hlsl_fs::remove_tree(target).map_err(Error::from)?;
-        Ok(fs_err::rename(dir, target).map_err(Error::from)?)
+        Ok(hlsl_fs::rename(dir, target).map_err(Error::from)?)
     }
 }
 

@@ -64,7 +64,7 @@ impl Planner<'_> {
         let (tree, options) = (self.tree.clone(), &request.options);
         let cache = CmakeCache::read(tree.dir())?.unwrap_or_default();
         let own = tree.dir().join(match cfg!(windows) {
-            true => "bin/llvm-lit.py",
+            true => r"bin\llvm-lit.py",
             false => "bin/llvm-lit",
         });
         let external = external_lit(&cache).filter(|_| !own.exists());

@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::time::{Duration, SystemTime};
 
 use camino::{Utf8Path, Utf8PathBuf};
-use hd_testkit::{read, write, write_program};
+use hd_testkit::{read, require_sh, write};
 use hlsl_build::{
     Configuration, Event, Placeholders, Plan, Planner, Refresh, Result, Runner, Template,
     TemplateName, Tree,
@@ -14,7 +14,11 @@ use hlsl_fs::Environment;
 const CMAKE_LISTS: &str = r#"
 cmake_minimum_required(VERSION 3.20)
 set(CMAKE_C_COMPILER_FORCED TRUE)
-set(CMAKE_C_COMPILER_LAUNCHER sh ${CMAKE_SOURCE_DIR}/../launcher)
+set(shell sh)
+if(CMAKE_HOST_WIN32)
+  set(shell python -IS)
+endif()
+set(CMAKE_C_COMPILER_LAUNCHER ${shell} ${CMAKE_SOURCE_DIR}/../launcher)
 project(Small C)
 include(options.cmake)
 file(GLOB parts parts/*.c)
@@ -29,7 +33,7 @@ target_include_directories(program PRIVATE ${CMAKE_BINARY_DIR})
 install(TARGETS program DESTINATION bin)
 install(FILES options.cmake DESTINATION lib/cmake/llvm RENAME LLVMConfig.cmake)
 install(DIRECTORY headers/ DESTINATION include)
-install(CODE "execute_process(COMMAND sh ${CMAKE_SOURCE_DIR}/../after-install
+install(CODE "execute_process(COMMAND ${shell} ${CMAKE_SOURCE_DIR}/../after-install
   COMMAND_ERROR_IS_FATAL ANY)")
 add_custom_target(distribution DEPENDS program)
 add_custom_target(install-distribution
@@ -44,12 +48,21 @@ int main(void) { printf("main=1 value=%d table=%d option=%d", VALUE, TABLE, OPTI
 "#;
 
 /// Notes each compile, and runs the hooks around that of `main.c`.
+#[cfg(unix)]
 const LAUNCHER: &str = r#"cd=${0%/*}
 case $* in *main.c) . "$cd/before-compile" ;; esac
 "$@" || exit
 for source; do :; done
 echo "${source##*/}" >>"$cd/compiled"
 case $* in *main.c) . "$cd/after-compile" ;; esac"#;
+
+/// It runs no hook.
+#[cfg(windows)]
+const LAUNCHER: &str = r#"import os, subprocess, sys
+status = subprocess.call(sys.argv[1:])
+with open(os.path.dirname(sys.argv[0]) + "/compiled", "a") as log:
+    log.write("" if status else os.path.basename(sys.argv[-1]) + "\n")
+sys.exit(status)"#;
 
 pub struct Project {
     pub top: Utf8PathBuf,
@@ -80,10 +93,10 @@ impl Project {
             ("../after-compile", ""),
             ("../after-install", ""),
             ("../compiled", ""),
+            ("../launcher", LAUNCHER),
         ] {
             write(top.join(name), text);
         }
-        write_program(around.join("launcher"), LAUNCHER);
         Self {
             tree: Tree::new(top.join("build"), &top, around.join("build.lock")),
             prefix: around.join("prefix"),
@@ -105,7 +118,10 @@ impl Project {
     pub fn configuration(&self) -> Configuration {
         let words = [
             format!("-C{}/script.cmake", self.top),
-            format!("-DCMAKE_INSTALL_PREFIX={}", self.prefix),
+            format!(
+                "-DCMAKE_INSTALL_PREFIX={}",
+                hlsl_fs::with_slashes(&self.prefix)
+            ),
         ];
         let template = Template::new(TemplateName::Dxc, words, "a test").unwrap();
         Configuration::new(&self.top, &template, &Placeholders::default()).unwrap()
@@ -175,6 +191,7 @@ impl Project {
 
     /// Runs `script` among the sources, each time that `point` is reached.
     pub fn hook(&self, point: &str, script: &str) {
+        require_sh();
         write(
             self.around.join(point),
             format!("(cd {}; {script})", self.top),
@@ -204,8 +221,6 @@ impl Project {
 }
 
 fn set_time(path: &Utf8Path, time: SystemTime) {
-    std::fs::File::open(path)
-        .unwrap()
-        .set_modified(time)
-        .unwrap();
+    let file = std::fs::File::options().write(true).open(path);
+    file.unwrap().set_modified(time).unwrap();
 }

@@ -23,7 +23,7 @@ fn assert_runs_as_previewed<T>(
     let mut ran = ran.lock().unwrap();
     // Only CMake can say which Python it will find.
     for argv in ran.iter_mut().chain(&mut previewed).map(|it| &mut it.argv) {
-        argv.retain(|word| !word.ends_with("python3"));
+        argv.retain(|word| !word.ends_with("python3") && !word.ends_with("python.exe"));
     }
     assert_eq!(*ran, previewed);
 }

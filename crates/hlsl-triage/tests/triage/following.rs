@@ -194,7 +194,10 @@ fn red_tests_that_cannot_be_read_are_neither_passed_over_nor_pruned() {
         scene.store.prune().unwrap_err(),
     ] {
         assert!(
-            error.to_string().contains("1/tests.json is damaged"),
+            error.to_string().contains(&format!(
+                "1{}tests.json is damaged",
+                std::path::MAIN_SEPARATOR
+            )),
             "{error}"
         );
     }
