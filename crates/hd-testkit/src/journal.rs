@@ -9,7 +9,7 @@ use crate::{Sample, read, write};
 pub struct Ran {
     /// `clang`, `dxc` or `offloader`.
     pub tool: String,
-    /// The real path of the program, which tells its worktree and build tree.
+    /// The real path of the program, which tells its worktree and build tree. It has no `.exe`.
     pub program: Utf8PathBuf,
     /// `original`, or what [`Sample::set_label`] wrote into its sources.
     pub label: String,
@@ -32,8 +32,7 @@ impl Sample {
             let mut next = || fields.next().unwrap().to_owned();
             Ran {
                 tool: next(),
-                // On Windows lit starts it by its path in lower case.
-                program: hlsl_fs::resolve_path(next().as_ref()),
+                program: real_program(&next()),
                 label: next(),
                 build_type: next(),
                 suite_source: next().into(),
@@ -50,4 +49,13 @@ impl Sample {
         let compiler = journal.rfind(|ran| ran.tool != "offloader");
         compiler.expect("no test ran a compiler")
     }
+}
+
+/// On Windows lit starts it by its path in lower case, and `clang-dxc` is a copy.
+fn real_program(path: &str) -> Utf8PathBuf {
+    let real = hlsl_fs::resolve_path(path.into()).into_string();
+    (real
+        .replace("clang-dxc.exe", "clang")
+        .trim_end_matches(".exe"))
+    .into()
 }

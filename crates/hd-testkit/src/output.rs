@@ -40,9 +40,13 @@ impl Output {
         self.status.code().unwrap()
     }
 
-    /// Whether either stream has this text, however its lines were wrapped.
+    /// Whether either stream has this text, however its lines were wrapped. On Windows,
+    /// either slash will do.
     pub fn mentions(&self, text: impl AsRef<str>) -> bool {
-        let unwrap = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ");
+        let unwrap = |text: &str| {
+            let words = text.split_whitespace().collect::<Vec<_>>();
+            words.join(" ").replace(std::path::MAIN_SEPARATOR, "/")
+        };
         let text = unwrap(text.as_ref());
         unwrap(&self.stdout).contains(&text) || unwrap(&self.stderr).contains(&text)
     }

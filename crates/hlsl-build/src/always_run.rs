@@ -50,12 +50,13 @@ impl Tree {
 pub(crate) fn has_work(dir: &Utf8Path, targets: &[String], env: &Environment) -> Result<bool> {
     let mut ninja = env.command("ninja");
     ninja.current_dir(dir).arg("-n");
-    let copy = tempfile::NamedTempFile::new()?;
+    // Closed, or on Windows Ninja could not open it.
+    let copy = tempfile::NamedTempFile::new()?.into_temp_path();
     let mut targets = targets.to_vec();
     if dir.join(COMMIT_FILE).exists() || dir.join("utils/version/dxcversion.inc").exists() {
         let manifest = fs_err::read(dir.join(MANIFEST))?;
         fs_err::write(&copy, without_them(&String::from_utf8_lossy(&manifest)))?;
-        ninja.arg("-f").arg(copy.path());
+        ninja.arg("-f").arg(&copy);
         // Under another name, Ninja does not ask by itself whether CMake must run.
         targets.extend(targets.is_empty().then(|| "all".into()));
         targets.push(MANIFEST.into());

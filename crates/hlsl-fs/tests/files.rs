@@ -102,8 +102,10 @@ fn a_state_file_that_is_too_large_or_too_deep_is_refused_and_can_be_replaced() {
     read().unwrap();
     nested(hlsl_fs::NESTING_LIMIT);
     assert!(matches!(read(), Err(hlsl_fs::Error::TooDeep { .. })));
-    let file = std::fs::File::create(&path).unwrap();
-    file.set_len(1 << 40).unwrap();
+    std::fs::File::create(&path)
+        .unwrap()
+        .set_len(1 << 40)
+        .unwrap();
     assert!(matches!(read(), Err(hlsl_fs::Error::TooLarge { .. })));
     hlsl_fs::write_state(&path, 1, &serde_json::json!({})).unwrap();
     read().unwrap();

@@ -102,7 +102,7 @@ impl Scene {
 
     #[track_caller]
     fn assert_llvm(&self, owner: &str, expected: &str) {
-        assert_eq!(self.llvm_of(owner).unwrap(), expected);
+        assert_eq!(Utf8Path::new(&self.llvm_of(owner).unwrap()), expected);
     }
 
     /// As if every worktree had been made two hours ago, and `mask` had pinned an hour later.
@@ -113,7 +113,7 @@ impl Scene {
     fn old_pins(&self, file: &str, text: &str) {
         let age = |file: &Utf8Path, hours: u64| {
             let then = SystemTime::now() - Duration::from_secs(hours * 3600);
-            File::open(file)
+            (File::options().write(cfg!(windows)).read(true).open(file))
                 .and_then(|file| file.set_modified(then))
                 .ok()
         };

@@ -84,3 +84,26 @@ fn a_file_is_replaced_once_its_reader_lets_go() {
     });
     assert_eq!(read(&path), "new");
 }
+
+#[test]
+fn commits_and_clones_stop_a_removal() {
+    let sample = Sample::new();
+    hd!(sample, sample.root(), "new", "fix", "--repos", "dxc").ok();
+    let dxc = sample.checkout(Repo::Dxc).with_extension("fix");
+    let remove = || hd!(sample, sample.root(), "rm", "fix");
+
+    let clone = dxc.join("build/mine");
+    hd!(sample, dxc, "configure").ok();
+    sample.git(&dxc, ["init", "-q", clone.as_str()]);
+    sample.commit(&clone, "notes", "work");
+    hd!(sample, dxc, "clean").exits(2).says("mine");
+    remove().exits(2).says("mine");
+    hlsl_fs::remove_tree(&clone).unwrap();
+
+    let nested = dxc.join("external/SPIRV-Headers");
+    let commit = sample.commit(&nested, "notes", "work");
+    sample.git(&nested, ["checkout", "-q", "@~"]);
+    remove().exits(2).says(&commit[..7]);
+    remove().arg("--force").ok();
+    assert!(!hlsl_fs::is_removable(&dxc));
+}

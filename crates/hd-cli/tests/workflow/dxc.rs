@@ -20,7 +20,8 @@ fn a_built_dxc_is_up_to_date_until_a_source_or_its_commit_changes() {
     sample.set_label(&dxc, "edited");
     refused();
     // Ninja's own dry run would not tell this from the commands that always run.
-    let object = "tools/clang/CMakeFiles/dxc.dir/__/__/lib/HLSL/DxilSelector.c.o";
+    let suffix = if cfg!(windows) { "obj" } else { "o" };
+    let object = format!("tools/clang/CMakeFiles/dxc.dir/__/__/lib/HLSL/DxilSelector.c.{suffix}");
     hd!(sample, dxc, "build", object).ok();
     refused();
     test().ok();

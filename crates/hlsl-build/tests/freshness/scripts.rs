@@ -72,7 +72,8 @@ fn finding_the_includes_does_not_configure_the_project_twice() {
 fn an_include_that_is_edited_while_cmake_runs_counts_as_not_built() {
     let project = with_includes();
     let edit = "file(WRITE ${CMAKE_SOURCE_DIR}/text D)";
-    let once = format!("file(READ text old)\nif(old STREQUAL d)\n{edit}\nendif()\nset(OPTION 1)\n");
+    let once =
+        format!("file(READ text old)\nif(old STREQUAL \"d\")\n{edit}\nendif()\nset(OPTION 1)\n");
     write(project.top.join("options.cmake"), once);
     let unbuilt = || project.tree.built_from().unwrap().changes().unwrap();
     assert_eq!(choice(&project), "ad");
