@@ -69,17 +69,17 @@ fn make(sample: &Sample, full: bool) {
         hlsl_fs::remove_tree(&hooks).unwrap();
     }
 
-    // Only the tests of an installed LLVM need the tags, and Windows has none.
-    if cfg!(unix) {
-        tag_releases(sample);
-    }
+    tag_releases(sample);
 }
 
 fn tag_releases(sample: &Sample) {
     let (llvm, root) = (sample.upstream(Repo::Llvm), sample.root());
     let llvm_config = format!("{LLVM_PREFIX}/bin/llvm-config");
-    let installed = sample.run(llvm_config, root).arg("--version").ok();
-    for (version, commit) in [("21.1.0", "main~3"), (installed.stdout.trim(), "main~2")] {
+    let installed = match cfg!(windows) {
+        true => "22.1.0".into(),
+        false => sample.run(llvm_config, root).arg("--version").ok().stdout,
+    };
+    for (version, commit) in [("21.1.0", "main~3"), (installed.trim(), "main~2")] {
         let tag = format!("llvmorg-{version}");
         sample.git(&llvm, ["tag", "-a", "-m", &tag, &tag, commit]);
     }

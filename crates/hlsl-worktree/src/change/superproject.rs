@@ -41,7 +41,11 @@ pub(crate) fn resolve_url(workspace: &Workspace, url: &str) -> Result<String> {
     for part in url.split('/').filter(|part| !matches!(*part, "" | ".")) {
         if part == ".." {
             resolved.pop();
-            resolved.truncate(resolved.rfind(['/', ':']).map_or(0, |end| end + 1));
+            resolved.truncate(
+                resolved
+                    .rfind(|it| it == ':' || std::path::is_separator(it))
+                    .map_or(0, |end| end + 1),
+            );
         } else {
             resolved.extend([part, "/"]);
         }

@@ -104,7 +104,7 @@ fn refuses_untracked_and_ignored_files_that_no_build_made() {
 
 #[test]
 fn refuses_files_in_the_place_of_a_submodule() {
-    let work = refusal(|_, dxc| fs_err::remove_dir_all(dxc.join(NESTED).join(".git")).unwrap());
+    let work = refusal(|_, dxc| hlsl_fs::remove_tree(&dxc.join(NESTED).join(".git")).unwrap());
     assert_eq!(work, [Work::Untracked(vec![NESTED.into()])]);
 }
 
@@ -114,7 +114,7 @@ fn refuses_detached_commits_also_of_a_deleted_directory() {
         sample.git(dxc, ["switch", "--detach"]);
         sample.commit(dxc, "one", "");
         sample.commit(dxc, "two", "");
-        fs_err::remove_dir_all(dxc).unwrap();
+        hlsl_fs::remove_tree(&dxc).unwrap();
     });
     assert_eq!(work, [Work::Commits(2)]);
 }
