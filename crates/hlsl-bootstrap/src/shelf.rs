@@ -72,14 +72,24 @@ fn lavapipe_manifest(prefix: &Utf8Path) -> Result<Utf8PathBuf> {
     found.ok_or(Error::Incomplete(Tool::Lavapipe, "lvp_icd.json".into()))
 }
 
+/// The directories that are deleted from a new prefix. CMake searches its own prefix
+/// whatever `PATH` is, and would find curl's and zstd's.
+pub(crate) fn discarded(tool: Tool) -> &'static [&'static str] {
+    match (tool, cfg!(windows)) {
+        (Tool::Cmake, false) => &["include", "lib/cmake", "lib/pkgconfig"],
+        (Tool::Cmake, true) => &[
+            "Library/include",
+            "Library/lib/cmake",
+            "Library/lib/pkgconfig",
+        ],
+        _ => &[],
+    }
+}
+
 /// Makes a new prefix ready, and gives the file below it that the tool is used by.
 pub(crate) fn stock(tool: Tool, prefix: &Utf8Path) -> Result<Utf8PathBuf> {
-    if tool == Tool::Cmake {
-        // CMake searches its own prefix whatever `PATH` is, and would find curl's and zstd's.
-        let root = prefix.join(if cfg!(windows) { "Library" } else { "" });
-        for dir in ["include", "lib/cmake", "lib/pkgconfig"] {
-            hlsl_fs::remove_tree(&root.join(dir))?;
-        }
+    for dir in discarded(tool) {
+        hlsl_fs::remove_tree(&prefix.join(dir))?;
     }
     for (dir, start) in shown(tool).iter().filter(|_| cfg!(unix)) {
         let shelf = prefix.join(SHELF).join(dir);

@@ -2,7 +2,7 @@ use camino::{Utf8Path, Utf8PathBuf};
 use hlsl_fs::Environment;
 
 use crate::record::{Entry, Record};
-use crate::{Result, Tool};
+use crate::{Result, Tool, shelf};
 
 /// The directory that holds the tools. Any number of processes may share it.
 #[derive(Clone, Debug)]
@@ -97,7 +97,7 @@ impl Installed {
         self.entry.packages == self.tool.packages() && self.file().exists()
     }
 
-    /// Whether every file that conda put there still is. That is thousands of files.
+    /// Whether every file that it needs is still there. That is thousands of files.
     pub fn is_whole(&self) -> bool {
         #[derive(serde::Deserialize)]
         struct Package {
@@ -113,7 +113,12 @@ impl Installed {
             .flatten()
             .filter_map(|it| std::fs::read(it.path()).ok());
         let packages = lists.filter_map(|it| serde_json::from_slice::<Package>(&it).ok());
-        let mut files = packages.flat_map(|it| it.files);
-        files.all(|it| self.prefix.join(it).symlink_metadata().is_ok())
+        let discarded = shelf::discarded(self.tool);
+        let files = packages.flat_map(|it| it.files);
+        files
+            .filter(|file| !discarded.iter().any(|dir| file.starts_with(dir)))
+            // Python makes these again.
+            .filter(|file| file.extension() != Some("pyc"))
+            .all(|it| self.prefix.join(it).symlink_metadata().is_ok())
     }
 }

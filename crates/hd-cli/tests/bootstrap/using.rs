@@ -77,6 +77,11 @@ fn the_rest_of_a_prefix_is_hidden_from_builds() {
     let found = found.ok().stdout;
     assert_eq!(found.matches(prefix.as_str()).count(), 1, "{found}");
     assert!(found.starts_with(prefix.as_str()), "{found}");
+
+    // What was left out on purpose is no damage.
+    let again = hd!(sample, offload, "bootstrap", "--only", "cmake").ok();
+    again.never_says("get cmake");
+    assert_eq!(prefixes(&sample), [prefix]);
 }
 
 #[test]
