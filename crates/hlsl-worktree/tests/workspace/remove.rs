@@ -114,7 +114,7 @@ fn refuses_detached_commits_also_of_a_deleted_directory() {
         sample.git(dxc, ["switch", "--detach"]);
         sample.commit(dxc, "one", "");
         sample.commit(dxc, "two", "");
-        hlsl_fs::remove_tree(&dxc).unwrap();
+        hlsl_fs::remove_tree(dxc).unwrap();
     });
     assert_eq!(work, [Work::Commits(2)]);
 }
