@@ -58,9 +58,12 @@ impl Machine {
         {
             let real = match name {
                 "cmake" | "ninja" => system.which(name).unwrap(),
+                // Nothing is linked, so LLD need not be installed.
+                "lld-link" | "ld.lld" => system.which("true").unwrap(),
                 "cl" => format!("{LLVM_PREFIX}/bin/clang").into(),
                 _ => format!("{LLVM_PREFIX}/bin/{name}").into(),
             };
+            assert!(real.exists(), "{real} is not installed");
             hlsl_fs::symlink(&real, &bin.join(name)).unwrap();
         }
         self.env.set("PATH", bin);
