@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Type-checks the workspace, tests included, for Windows. The compiler is the
+# Type-checks and lints the workspace, tests included, for Windows. The compiler is the
 # oldest that the crates claim to support, so this checks that claim too.
 set -euo pipefail
 cd "$(dirname "$0")/.."
@@ -12,6 +12,7 @@ conda_forge "rust-$oldest" rustc "rust=$oldest" "rust-std-$windows=$oldest"
 
 # Not through PATH: the prefix also holds a C toolchain, which is not wanted.
 export RUSTC=$tools/rust-$oldest/bin/rustc
+export RUSTC_WORKSPACE_WRAPPER=$tools/rust-$oldest/bin/clippy-driver
 export CARGO_TARGET_X86_64_PC_WINDOWS_MSVC_RUSTFLAGS='--deny warnings'
 export HLSL_BUILD_WITHOUT_LAUNCHER=1
 # Bundling SQLite, the one default feature, would need a C compiler for Windows.

@@ -4,7 +4,7 @@
 
 use std::cell::Cell;
 
-use hd_testkit::{Point, Repo, Sample, read, write};
+use hd_testkit::{Point, Repo, Sample, write};
 use hlsl_build::lit::Ending;
 use hlsl_build::{Cause, Error, Event, Planner, Runner, Tree};
 
@@ -82,7 +82,7 @@ fn cancelling_stops_a_job_that_ignores_sigint_and_its_orphan() {
     let runner = Runner::new("a test", |_| ()).with_cancellation(|| pids.exists());
     let built = build(&sample, &tree, &runner, "job");
     assert!(matches!(built, Err(Error::Interrupted)));
-    for pid in read(&pids).split_whitespace() {
+    for pid in hd_testkit::read(&pids).split_whitespace() {
         let status = std::fs::read_to_string(format!("/proc/{pid}/status"));
         assert!(status.ok().is_none_or(|it| it.contains("State:\tZ")));
     }
