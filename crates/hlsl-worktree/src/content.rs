@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashSet};
 
 use camino::{Utf8Path, Utf8PathBuf};
-use hlsl_fs::Environment;
+use hlsl_fs::{Environment, with_slashes};
 
 use crate::change::writer::file_of;
 use crate::git::Git;
@@ -22,7 +22,8 @@ impl Content {
         &self.commit
     }
 
-    /// The files that are edited, deleted or untracked, relative to the worktree.
+    /// The files that are edited, deleted or untracked, relative to the worktree
+    /// and spelt as git does.
     pub fn changed_files(&self) -> &[Utf8PathBuf] {
         &self.changed
     }
@@ -62,7 +63,7 @@ pub(crate) fn changed_files(
     let mut changed = BTreeSet::from_iter(status::paths_in(&status));
 
     let inside = read.iter().filter_map(|path| path.strip_prefix(top).ok());
-    let mut untracked: HashSet<&str> = inside.map(Utf8Path::as_str).collect();
+    let mut untracked: HashSet<String> = inside.map(with_slashes).collect();
     let (index, mut overlooked) = (ask(&["ls-files", "-v", "--stage", "-z"])?, Vec::new());
     for (details, path) in index.split('\0').filter_map(|it| it.split_once('\t')) {
         untracked.remove(path);
@@ -74,7 +75,7 @@ pub(crate) fn changed_files(
             [_, "160000", ..] if whole.join(".git").exists() => {
                 untracked.retain(|file| !Utf8Path::new(file).starts_with(path));
                 let inner = changed_files(&whole, &[], read, env)?;
-                changed.extend(inner.iter().map(|file| Utf8Path::new(path).join(file)));
+                changed.extend(inner.iter().map(|file| format!("{path}/{file}").into()));
             }
             // The code index hides a block of its own there, which no build reads.
             _ if path == ".gitignore" => {}
