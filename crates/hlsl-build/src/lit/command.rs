@@ -123,8 +123,8 @@ pub(super) fn configured_options(cache: &CmakeCache, tree: &Tree) -> Result<Opti
         .get("LLVM_LIT_ARGS")
         .unwrap_or("-sv")
         .split([' ', ';']);
-    let line = shlex::try_join(words.filter(|word| !word.is_empty())).unwrap_or_default();
-    Options::new(&[line], &Environment::default(), tree.dir())
+    let words = words.filter(|word| !word.is_empty()).map(String::from);
+    Options::of_words(words.collect(), &Environment::default(), tree.dir())
 }
 
 /// `env`, with a test step's `variables` set or removed.

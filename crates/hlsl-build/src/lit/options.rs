@@ -112,8 +112,13 @@ pub struct Options {
 impl Options {
     /// Splits each of `lines`, then `LIT_OPTS`, as a shell would, though none
     /// is involved. Each `@FILE` gives way to its lines, as in lit itself. Paths
-    /// start at `cwd`.
+    /// start at `cwd`. On Windows a backslash in `lines` escapes nothing.
     pub fn new(lines: &[String], env: &Environment, cwd: &Utf8Path) -> Result<Self> {
+        let typed = lines.iter().map(|line| split_typed(line));
+        Self::of_words(typed.collect::<Result<Vec<_>>>()?.concat(), env, cwd)
+    }
+
+    pub(super) fn of_words(typed: Vec<String>, env: &Environment, cwd: &Utf8Path) -> Result<Self> {
         let known = NARROWING_VARIABLES.into_iter().chain(RELABELLING_VARIABLES);
         let mut options = Self {
             words: Vec::new(),
@@ -123,9 +128,9 @@ impl Options {
             variables: known.filter(|name| env.get(name).is_some()).collect(),
             lists_each_result: false,
         };
-        options.add(lines.iter().map(String::as_str))?;
+        options.add(typed)?;
         options.typed = options.words.len();
-        options.add(env.get("LIT_OPTS"))?;
+        options.add(split(env.get("LIT_OPTS").unwrap_or_default())?)?;
         Ok(options)
     }
 
@@ -239,12 +244,10 @@ impl Options {
         set.copied().chain(in_opts).collect()
     }
 
-    fn add<'a>(&mut self, lines: impl IntoIterator<Item = &'a str>) -> Result<()> {
+    fn add(&mut self, given: Vec<String>) -> Result<()> {
         let mut words = Vec::new();
-        for line in lines {
-            for word in shlex::split(line).ok_or_else(|| unusable(line, "a quote is not closed"))? {
-                self.expand(word, DEEPEST_FILE, &mut words)?;
-            }
+        for word in given {
+            self.expand(word, DEEPEST_FILE, &mut words)?;
         }
         let mut words = words.into_iter();
         while let Some(word) = words.next() {
@@ -281,6 +284,22 @@ impl Options {
         let mut lines = text.lines().map(str::trim).filter(|line| !line.is_empty());
         lines.try_for_each(|line| self.expand(line.into(), depth, words))
     }
+}
+
+const OPEN_QUOTE: &str = "a quote is not closed";
+
+fn split(line: &str) -> Result<Vec<String>> {
+    shlex::split(line).ok_or_else(|| unusable(line, OPEN_QUOTE))
+}
+
+/// Windows' paths have backslashes, so there they hide as NUL, which no argument holds.
+fn split_typed(line: &str) -> Result<Vec<String>> {
+    if !cfg!(windows) {
+        return split(line);
+    }
+    let words = shlex::split(&line.replace('\\', "\0"));
+    let words = words.ok_or_else(|| unusable(line, OPEN_QUOTE))?;
+    Ok(words.iter().map(|it| it.replace('\0', "\\")).collect())
 }
 
 /// Whether `word` is `option`, which lit lets anyone shorten.
