@@ -46,7 +46,7 @@ fn a_pasted_line_reaches_cmake_as_it_was_meant() {
         ("CMAKE_BUILD_TYPE", "MinSizeRel"),
         (
             "CMAKE_INSTALL_PREFIX",
-            llvm.join("build-report/install").as_str(),
+            hlsl_fs::with_slashes(&llvm.join("build-report/install")).as_str(),
         ),
         ("LLVM_ENABLE_ASSERTIONS", "OFF"),
         ("LLVM_ENABLE_PROJECTS", "clang;"),
@@ -55,7 +55,10 @@ fn a_pasted_line_reaches_cmake_as_it_was_meant() {
         ("TWICE", "2"),
         ("RUN", "$(touch ran)"),
         ("TEXT", "$HD_BUILD_DIR"),
-        ("DOCS", llvm.join("clang/docs").as_str()),
+        (
+            "DOCS",
+            hlsl_fs::with_slashes(&llvm.join("clang/docs")).as_str(),
+        ),
     ] {
         assert_eq!(value(name), expected, "{name}");
     }

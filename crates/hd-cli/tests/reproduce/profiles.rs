@@ -56,7 +56,13 @@ fn built_in_and_written_profiles_add_to_the_template() {
         ("shared-libs", "BUILD_SHARED_LIBS:UNINITIALIZED=ON".into()),
         ("asan", "=Address".into()),
         ("no-asserts", "LLVM_ENABLE_ASSERTIONS:BOOL=OFF".into()),
-        ("mine", format!("WHERE:UNINITIALIZED={llvm}/build-mine")),
+        (
+            "mine",
+            format!(
+                "WHERE:UNINITIALIZED={}/build-mine",
+                hlsl_fs::with_slashes(&llvm)
+            ),
+        ),
     ] {
         hd!(sample, llvm, "configure", "--profile", name).ok();
         let cache = read(llvm.join(format!("build-{name}/CMakeCache.txt")));

@@ -96,14 +96,14 @@ fn commits_and_clones_stop_a_removal() {
     hd!(sample, dxc, "configure").ok();
     sample.git(&dxc, ["init", "-q", clone.as_str()]);
     sample.commit(&clone, "notes", "work");
-    hd!(sample, dxc, "clean").exits(2).says("mine");
+    hd!(sample, dxc, "clean").exits(2).says("a checkout");
     remove().exits(2).says("mine");
     hlsl_fs::remove_tree(&clone).unwrap();
 
     let nested = dxc.join("external/SPIRV-Headers");
-    let commit = sample.commit(&nested, "notes", "work");
+    sample.commit(&nested, "notes", "work");
     sample.git(&nested, ["checkout", "-q", "@~"]);
-    remove().exits(2).says(&commit[..7]);
+    remove().exits(2).says("commits in the submodule");
     remove().arg("--force").ok();
     assert!(!hlsl_fs::is_removable(&dxc));
 }

@@ -126,7 +126,8 @@ fn a_moved_prefix_keeps_the_users_files_and_no_former_ones() {
         if !has_list {
             fs_err::remove_file(old.join("build-dist/install/hd-install-files.json")).unwrap();
         }
-        sample.git(&old, ["worktree", "move", old.as_str(), new.as_str()]);
+        let main = sample.checkout(Repo::Llvm);
+        sample.git(main, ["worktree", "move", old.as_str(), new.as_str()]);
         sample.git(&new, ["restore", lists]);
         sample.set_label(&new, "moved");
         multiply(&sample, "clang-vk").args(["--llvm", "b"]).ok();

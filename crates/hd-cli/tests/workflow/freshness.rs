@@ -1,5 +1,8 @@
 //! What runs is what was asked for, however the tree was configured before.
 
+use std::env::consts::{EXE_EXTENSION, EXE_SUFFIX};
+
+use camino::Utf8Path;
 use hd_testkit::{Point, Repo, Sample, Snapshot, hd, read, write};
 
 use crate::reading::{ONE_TEST, cached, compiled_since, compiler_of, installed_clang};
@@ -24,7 +27,7 @@ fn another_llvm_reaches_a_configured_tree() {
         "LLVM_LIT",
     ] {
         let value = cached(offload.join("build"), name).unwrap();
-        assert!(value.starts_with(b.as_str()), "{name} is {value}");
+        assert!(Utf8Path::new(&value).starts_with(&b), "{name} is {value}");
     }
 }
 
@@ -44,8 +47,8 @@ fn another_dxc_reaches_a_configured_tree_and_compiles_nothing() {
         assert_eq!(dxc("b"), b.join("build/bin/dxc"));
         assert_eq!(compiled_since(&before), [""; 0]);
         assert_eq!(
-            cached(here.join("build"), "DXV_EXECUTABLE").unwrap(),
-            b.join("build/bin/dxv")
+            Utf8Path::new(&cached(here.join("build"), "DXV_EXECUTABLE").unwrap()),
+            b.join("build/bin/dxv").with_extension(EXE_EXTENSION)
         );
     }
 }
@@ -178,8 +181,9 @@ fn extra_arguments_outlast_a_reconfigure_and_fresh_starts_from_nothing() {
 
     write(dxc.join("build/leftover"), "");
     hd!(sample, dxc, "build", "--fresh", "dxv").ok();
-    assert!(dxc.join("build/bin/dxv").exists());
-    assert!(!dxc.join("build/leftover").exists() && !dxc.join("build/bin/dxc").exists());
+    let is_built = |name| dxc.join(format!("build/bin/{name}{EXE_SUFFIX}")).exists();
+    assert!(is_built("dxv") && !is_built("dxc"));
+    assert!(!dxc.join("build/leftover").exists());
 }
 
 #[test]

@@ -104,7 +104,8 @@ fn suites_share_a_distribution_which_is_not_replaced_or_removed_under_them() {
             .each_ref()
             .map(|suite| hd!(sample, suite).args(ONE_TEST).spawn());
         gate.wait_for(2);
-        let clang = || fs_err::read(installed_clang(&llvm)).unwrap();
+        let program = installed_clang(&llvm).with_extension(std::env::consts::EXE_EXTENSION);
+        let clang = || fs_err::read(&program).unwrap();
         let before = clang();
         sample.set_label(&llvm, writer[0]);
         let mut writer = hd!(sample, llvm).args(writer).spawn();

@@ -76,7 +76,8 @@ fn every_command_has_a_dry_run_that_writes_nothing_and_a_json_document() {
                 step["reason"].as_str().is_some_and(|text| !text.is_empty()),
                 "{plan:#}"
             );
-            let is_absolute = step["cwd"].as_str().is_some_and(|cwd| cwd.starts_with('/'));
+            let cwd = step["cwd"].as_str().map(camino::Utf8Path::new);
+            let is_absolute = cwd.is_some_and(|it| it.is_absolute());
             assert_eq!(step["argv"].is_array(), is_absolute, "{plan:#}");
         }
         assert_eq!(plan["version"], 1);

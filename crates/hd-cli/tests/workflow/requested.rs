@@ -25,6 +25,13 @@ fn test(sample: &Sample) -> Run {
     hd!(sample, sample.checkout(Repo::Offload), "test", "clang-vk")
 }
 
+fn unset(variable: &str) -> String {
+    match cfg!(windows) {
+        true => format!("$env:{variable} = $"),
+        false => format!("unset {variable}"),
+    }
+}
+
 #[test]
 fn an_inherited_variable_that_leaves_a_test_out_gives_no_pass() {
     let sample = Sample::new();
@@ -42,7 +49,7 @@ fn an_inherited_variable_that_leaves_a_test_out_gives_no_pass() {
             let command = variables
                 .iter()
                 .fold(command, |run, (name, value)| run.env(name, value));
-            let unset = format!("unset {}", variables[0].0);
+            let unset = unset(variables[0].0);
             command.exits(2).says("lit did not run").says(&unset);
         }
     }
@@ -56,7 +63,7 @@ fn a_red_run_that_a_variable_cut_short_says_how_to_run_it_all() {
     let sample = Sample::new();
     sample.plant_regression(sample.checkout(Repo::Llvm));
     let cut_short = test(&sample).args(TWO).env("LIT_FILTER_OUT", "add");
-    cut_short.exits(1).says("unset LIT_FILTER_OUT");
+    cut_short.exits(1).says(&unset("LIT_FILTER_OUT"));
 }
 
 #[test]
@@ -98,7 +105,7 @@ fn a_check_target_is_refused_while_a_variable_could_leave_tests_out() {
     check()
         .env("LIT_FILTER", "add")
         .exits(2)
-        .says("unset LIT_FILTER");
+        .says(&unset("LIT_FILTER"));
     check()
         .env("LIT_OPTS", "--no-execute")
         .exits(2)
@@ -111,13 +118,13 @@ fn a_check_target_is_refused_while_a_variable_could_leave_tests_out() {
 fn a_variable_that_relabels_results_is_pointed_out() {
     let sample = Sample::new();
     sample.plant_regression(sample.checkout(Repo::Llvm));
-    for (name, value) in [
-        ("LIT_XFAIL", TWO[1]),
-        ("LIT_OPTS", "--xfail Basic/multiply.test"),
-    ] {
+    // lit wants the system's own separator.
+    let path = TWO[1].replace('/', std::path::MAIN_SEPARATOR_STR);
+    let option = format!("--xfail '{path}'");
+    for (name, value) in [("LIT_XFAIL", path), ("LIT_OPTS", option)] {
         let warning = format!("warning: {name}={value} changes which results");
         test(&sample).exits(1);
-        test(&sample).env(name, value).ok().says(&warning);
+        test(&sample).env(name, &value).ok().says(&warning);
         // The test is as red as before.
         test(&sample).arg("--failed").exits(1).says(TWO[1]);
     }

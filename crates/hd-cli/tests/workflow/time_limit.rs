@@ -10,16 +10,32 @@ if lit_config.maxIndividualTestTime == 0:
 
 /// From lit 23 on, the limit is `None` until `--timeout` sets it.
 const AS_IN_23: &str = "
+as_in_22 = type(lit_config).maxIndividualTestTime
 if not lit_config.maxIndividualTestTime:
     type(lit_config).maxIndividualTestTime = None
 ";
 
+/// Windows' workers load lit anew, and see only a limit that was set lit's own way.
+const BACK_TO_22: &str = "
+limit = lit_config.maxIndividualTestTime or 0
+type(lit_config).maxIndividualTestTime = as_in_22
+lit_config.maxIndividualTestTime = limit
+";
+
+/// Windows has no `sleep`.
+const SLEEP: &str = r#"
+import sys
+config.substitutions.append(("%nap", f'"{sys.executable}" -c "import time; time.sleep(3)"'))
+"#;
+
 fn slow_test_under_lit_23(sample: &Sample) -> impl Fn() -> Run {
     let offload = sample.checkout(Repo::Offload);
     let config = offload.join("test/lit.cfg.py");
-    let back_to_22 = "lit_config.maxIndividualTestTime = lit_config.maxIndividualTestTime or 0\n";
-    write(&config, read(&config) + AS_IN_23 + LIMIT + back_to_22);
-    write(offload.join("test/slow.test"), "# RUN: sleep 3\n");
+    write(
+        &config,
+        read(&config) + AS_IN_23 + LIMIT + BACK_TO_22 + SLEEP,
+    );
+    write(offload.join("test/slow.test"), "# RUN: %nap\n");
     move || hd!(sample, offload, "test", "clang-vk", "slow.test")
 }
 

@@ -16,7 +16,7 @@ fn check_fails_on_errors_alone_and_needs_no_workspace() {
     );
     let check = || hd!(sample, plain.join("test/Basic"), "xfail", "check");
     check().ok().says("0 errors");
-    let file = plain.join("test/Basic/add.test");
+    let file = plain.join("test").join("Basic").join("add.test");
     write(&file, read(&file) + "# XFAIL: Clang && DXC\n");
     check().exits(1).says("add.test:14: error:");
     let document = check().args(["add.test", "--json"]).exits(1).json();
@@ -107,7 +107,8 @@ fn what_is_added_is_obeyed_by_lit_and_listed_and_removing_it_restores_every_byte
     assert_eq!(sample.git_status(sample.checkout(Repo::Offload)), "");
     hd!(sample, offload, "test", "clang-vk", "Basic")
         .exits(1)
-        .says("1 passed unexpectedly");
+        .says("passed unexpectedly")
+        .says("clang-vk Basic/add.test");
     let list = |on| {
         hd!(
             sample, offload, "xfail", "list", "--issue", ISSUE, "--on", on
