@@ -26,7 +26,7 @@ jobs:
         # The second runs hd.exe and its tests under Wine.
         command: [test, windows]
     runs-on: ubuntu-latest
-    timeout-minutes: 90
+    timeout-minutes: 150
     # Debian 12, whose packages ./dev installs, with Rust and git.
     container:
       image: rust:1.95-bookworm

@@ -31,21 +31,33 @@ pub(crate) fn remove_dir_all(dir: &Path) -> io::Result<()> {
     }
 }
 
+/// Deletes a file, also one that is read-only or, on Windows, open for a moment.
+pub fn remove_file(file: impl AsRef<Path>) -> io::Result<()> {
+    let file = file.as_ref();
+    match cfg!(windows) {
+        true => once_free(file, || {
+            std::fs::remove_file(file).inspect_err(|_| make_writable(file))
+        }),
+        false => fs_err::remove_file(file),
+    }
+}
+
 /// git's objects are read-only, and not every file system on Windows deletes such a file.
 #[allow(
     clippy::permissions_set_readonly_false,
     reason = "it is one flag there"
 )]
-fn make_writable(dir: &Path) {
-    for entry in dir.read_dir().into_iter().flatten().flatten() {
-        let Ok(file) = entry.metadata() else { continue };
-        let mut permissions = file.permissions();
-        if file.is_dir() {
-            make_writable(&entry.path());
-        } else if file.is_file() && permissions.readonly() {
-            permissions.set_readonly(false);
-            let _ = std::fs::set_permissions(entry.path(), permissions);
-        }
+fn make_writable(path: &Path) {
+    let Ok(file) = path.symlink_metadata() else {
+        return;
+    };
+    let mut permissions = file.permissions();
+    if file.is_dir() {
+        let entries = path.read_dir().into_iter().flatten().flatten();
+        entries.for_each(|it| make_writable(&it.path()));
+    } else if file.is_file() && permissions.readonly() {
+        permissions.set_readonly(false);
+        let _ = std::fs::set_permissions(path, permissions);
     }
 }
 

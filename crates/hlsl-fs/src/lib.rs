@@ -20,7 +20,7 @@ pub use camino;
 pub use environment::Environment;
 pub use error::{Error, Result};
 pub use file::{TEXT_LIMIT, read_text, read_text_exactly, read_text_from, replace};
-pub use in_use::rename;
+pub use in_use::{remove_file, rename};
 pub use link::{mirror, symlink};
 pub use lock::{Access, Lock, wait_for};
 pub use nesting::{NESTING_LIMIT, check_nesting};

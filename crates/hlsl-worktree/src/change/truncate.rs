@@ -200,7 +200,7 @@ fn cut(writer: &GitWriter, checkout: &Worktree, window: &Window) -> Result<()> {
     let info = checkout.common_dir.join("objects/info");
     hlsl_fs::remove_tree(&info.join("commit-graphs"))?;
     if info.join("commit-graph").exists() {
-        fs_err::remove_file(info.join("commit-graph"))?;
+        hlsl_fs::remove_file(info.join("commit-graph"))?;
     }
     if !boundary.is_empty() {
         hlsl_fs::replace(&file, boundary)?;

@@ -63,7 +63,7 @@ impl Snapshot {
         for copy in self.changed.iter().map(|file| checkout.join(file)) {
             match copy.symlink_metadata() {
                 Ok(old) if old.is_dir() => fs_err::remove_dir_all(copy)?,
-                Ok(_) => fs_err::remove_file(copy)?,
+                Ok(_) => hlsl_fs::remove_file(copy)?,
                 Err(_) => {}
             }
         }

@@ -35,10 +35,11 @@ fn goes_to_full_history_and_back() {
     sample.git(&llvm, ["commit-graph", "write", "--reachable"]);
     let oldest = sample.git(&llvm, ["rev-parse", "llvmorg-21.1.0^{}"]);
 
-    assert!(matches!(
-        truncate(&sample),
-        Ok(Effect::Truncated { freed_bytes: 1.. })
-    ));
+    let effect = truncate(&sample).unwrap();
+    assert!(
+        matches!(effect, Effect::Truncated { freed_bytes: 1.. }),
+        "{effect:?}"
+    );
     sample.git(&llvm, ["fetch"]);
     assert_eq!(depth(&sample, &llvm), 2);
     assert!(!has(&sample, &llvm, &oldest) && !has(&sample, &llvm, "origin/release"));
