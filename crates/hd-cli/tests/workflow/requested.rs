@@ -63,7 +63,7 @@ fn a_red_run_that_a_variable_cut_short_says_how_to_run_it_all() {
     let sample = Sample::new();
     sample.plant_regression(sample.checkout(Repo::Llvm));
     let cut_short = test(&sample).args(TWO).env("LIT_FILTER_OUT", "add");
-    cut_short.exits(1).says(&unset("LIT_FILTER_OUT"));
+    cut_short.exits(1).says(unset("LIT_FILTER_OUT"));
 }
 
 #[test]
@@ -105,7 +105,7 @@ fn a_check_target_is_refused_while_a_variable_could_leave_tests_out() {
     check()
         .env("LIT_FILTER", "add")
         .exits(2)
-        .says(&unset("LIT_FILTER"));
+        .says(unset("LIT_FILTER"));
     check()
         .env("LIT_OPTS", "--no-execute")
         .exits(2)

@@ -11,8 +11,11 @@ const ISSUE: &str = "https://example.invalid/suite/issues/7";
 
 /// What lit prints for the `clang-vk` suite of a built checkout, with these options.
 fn console(sample: &Sample, offload: &Utf8Path, options: &[&str]) -> String {
-    let python = if cfg!(windows) { "python" } else { "python3" };
-    let lit = sample.run(python, offload).arg("build/bin/llvm-lit");
+    let (python, lit) = match cfg!(windows) {
+        true => ("python", "build/bin/llvm-lit.py"),
+        false => ("python3", "build/bin/llvm-lit"),
+    };
+    let lit = sample.run(python, offload).arg(lit);
     lit.args(options).arg("build/test/clang-vk").output().stdout
 }
 
