@@ -53,6 +53,8 @@ install_python() {
     # It holds only pip, and on Windows is the same name as Lib.
     rm -r "${1:?}/lib"
     cp -rL /usr/lib/llvm-22/utils/lit/lit "$1/Lib/site-packages"
+    # Debian's lit lets XPASS pass. The sample undoes that in memory, which Windows' workers lack.
+    sed -i '/^XPASS /s/False/True/' "$1/Lib/site-packages/lit/Test.py"
     "$1/../pip/bin/pip" install --quiet --root-user-action ignore --platform win_amd64 --python-version 3.11 --only-binary :all: \
         --target "$1/Lib/site-packages" cmake ninja psutil pyyaml
 }
