@@ -72,9 +72,13 @@ pub(super) fn starts_with_option(line: &str) -> bool {
     }
 }
 
+pub(super) fn starts_with_command(text: &str) -> bool {
+    let word = text.split_whitespace().next().unwrap_or("");
+    NEXT_COMMANDS.contains(&word) || word == "$"
+}
+
 pub(super) fn starts_another_command(line: &str) -> bool {
-    let word = line.split_whitespace().next().unwrap_or("");
-    NEXT_COMMANDS.contains(&word) || word == "$" || command::fence_language(line).is_some()
+    starts_with_command(line) || command::fence_language(line).is_some()
 }
 
 /// YAML, and a log that prints one option to a line, have no marks.

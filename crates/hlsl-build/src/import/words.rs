@@ -49,7 +49,7 @@ impl<'a> Reader<'a> {
             // After `-DX=1;` anything but a command leaves the `;` at the end of a list.
             let ends_command = self.shell != Shell::Cmd
                 && (raw.strip_suffix(';')).is_some_and(|raw| !raw.ends_with(self.shell.escape()))
-                && (!is_option || continuation::starts_another_command(self.rest));
+                && (!is_option || continuation::starts_with_command(self.rest));
             if ends_command {
                 text.pop();
             }

@@ -96,6 +96,17 @@ fn argument() -> impl Strategy<Value = String> {
     ]
 }
 
+#[test]
+fn a_list_may_end_in_a_semicolon_just_before_the_fence() {
+    for prompt in ["$ ", r"PS C:\build> "] {
+        let text = format!("With cmake:\n```\n{prompt}cmake -GNinja -DA=;\n```\nWho's to blame?\n");
+        assert_eq!(
+            commands(&text).unwrap()[0].arguments(),
+            ["-GNinja", "-DA=;"]
+        );
+    }
+}
+
 proptest! {
     #![proptest_config(ProptestConfig { cases: 2000, failure_persistence: None, ..<_>::default() })]
 
