@@ -43,9 +43,11 @@ impl Suite {
     }
 
     fn under(test_dir: &Utf8Path, name: &str) -> Self {
+        let dir = test_dir.join(if name == "unit" { "Unit" } else { name });
         Self {
             name: name.into(),
-            dir: test_dir.join(if name == "unit" { "Unit" } else { name }),
+            // CMake writes slashes on Windows too.
+            dir: dir.components().collect(),
         }
     }
 
