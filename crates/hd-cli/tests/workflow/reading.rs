@@ -90,6 +90,8 @@ pub fn assert_refused(sample: &Sample, command: Run, cause: &[&str]) {
     let mut changes = before.changes();
     changes.retain(|path| !path.starts_with(".hlsl-dev/locks"));
     changes.retain(|path| !matches!(path.as_str(), ".hlsl-dev" | ".hlsl-dev/.gitignore"));
-    changes.retain(|path| !path.ends_with("/info/exclude") && !path.ends_with("/info"));
+    changes.retain(|path| !path.ends_with("/info/exclude") && path != ".git/info");
+    // Wine's git has no templates, so a submodule lacks that directory too.
+    changes.retain(|path| !(cfg!(windows) && path.starts_with(".git/") && path.ends_with("/info")));
     assert!(changes.is_empty(), "{changes:#?} changed by {output}");
 }

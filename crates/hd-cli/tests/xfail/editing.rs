@@ -107,7 +107,11 @@ fn what_is_added_is_obeyed_by_lit_and_listed_and_removing_it_restores_every_byte
     assert_eq!(sample.git_status(sample.checkout(Repo::Offload)), "");
     hd!(sample, offload, "test", "clang-vk", "Basic")
         .exits(1)
-        .says("passed unexpectedly")
+        // Only on Windows does the test with CRLF pass too.
+        .says(match cfg!(windows) {
+            true => "2 passed unexpectedly",
+            false => "1 passed unexpectedly",
+        })
         .says("clang-vk Basic/add.test");
     let list = |on| {
         hd!(
